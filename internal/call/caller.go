@@ -1,0 +1,28 @@
+// Package call holds what every floor of the gateway says about a call: who
+// makes it, how much they may see, and why it is refused.
+package call
+
+import "slices"
+
+// A Caller is a person's rights at the moment of one call. The zero value may do nothing.
+type Caller struct {
+	UserID string
+	User   string
+	Role   string
+	KeyID  string
+
+	Permissions []Permission
+	// AllBases opens every base, present and future; otherwise only Bases are open.
+	AllBases bool
+	Bases    []string
+
+	// Strictness is already resolved: it is never [Inherit].
+	Strictness Strictness
+	Verbosity  Verbosity
+}
+
+// Can reports whether the caller holds the permission.
+func (c Caller) Can(p Permission) bool { return slices.Contains(c.Permissions, p) }
+
+// Sees reports whether the base is open to the caller.
+func (c Caller) Sees(base string) bool { return c.AllBases || slices.Contains(c.Bases, base) }

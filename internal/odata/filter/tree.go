@@ -1,0 +1,168 @@
+// Package filter reads and writes the part of OData's $filter syntax that 1C accepts.
+//
+// What goes to 1C is always printed from a tree, never copied from a caller,
+// so 1C reads exactly the expression that was checked.
+package filter
+
+import "strings"
+
+// An Expr is a node of a filter. String prints it for 1C, not yet percent-encoded.
+type Expr interface {
+	String() string
+	precedence() int
+}
+
+// A Kind is the type of a literal.
+type Kind uint8
+
+// The kinds of literal.
+const (
+	String Kind = iota
+	Number
+	Boolean
+	GUID
+	DateTime
+	Null
+)
+
+// A Literal is a constant. Text is its value with no quotes or prefix.
+type Literal struct {
+	Kind Kind
+	Text string
+}
+
+// A Path names a field, perhaps through references: Контрагент/ИНН.
+type Path struct {
+	// From is the cast(…) with which the path starts, or nil.
+	From  *Call
+	Names []string
+}
+
+// A Call applies a function, such as substringof or cast.
+type Call struct {
+	Name string
+	Args []Expr
+}
+
+// A Binary joins two operands with an operator such as eq, and or add.
+type Binary struct {
+	Op          string
+	Left, Right Expr
+}
+
+// Not negates a condition.
+type Not struct{ Operand Expr }
+
+// A Lambda tests the rows of a tabular section: Товары/any(d: d/Цена gt 100).
+// Without a Body it asks whether there is any row.
+type Lambda struct {
+	Section  *Path
+	All      bool
+	Variable string
+	Body     Expr
+}
+
+// Field makes a path from its names.
+func Field(names ...string) *Path { return &Path{Names: names} }
+
+// Join joins the operands with op, leaving out those that are nil.
+func Join(op string, operands ...Expr) Expr {
+	var joined Expr
+	for _, operand := range operands {
+		switch {
+		case operand == nil:
+		case joined == nil:
+			joined = operand
+		default:
+			joined = &Binary{Op: op, Left: joined, Right: operand}
+		}
+	}
+	return joined
+}
+
+const (
+	orLevel = iota + 1
+	andLevel
+	notLevel
+	comparisonLevel
+	sumLevel
+	productLevel
+	operandLevel
+)
+
+var operatorLevels = map[string]int{
+	"or": orLevel, "and": andLevel,
+	"eq": comparisonLevel, "ne": comparisonLevel, "gt": comparisonLevel,
+	"ge": comparisonLevel, "lt": comparisonLevel, "le": comparisonLevel,
+	"add": sumLevel, "sub": sumLevel, "mul": productLevel, "div": productLevel,
+}
+
+// IsLogical reports whether the operator is and or or.
+func (b *Binary) IsLogical() bool { return b.precedence() <= andLevel }
+
+// IsComparison reports whether the operator is one of eq, ne, gt, ge, lt and le.
+func (b *Binary) IsComparison() bool { return b.precedence() == comparisonLevel }
+
+func (Literal) precedence() int   { return operandLevel }
+func (*Path) precedence() int     { return operandLevel }
+func (*Call) precedence() int     { return operandLevel }
+func (*Lambda) precedence() int   { return operandLevel }
+func (*Not) precedence() int      { return notLevel }
+func (b *Binary) precedence() int { return operatorLevels[b.Op] }
+
+func (l Literal) String() string {
+	quoted := "'" + strings.ReplaceAll(l.Text, "'", "''") + "'"
+	switch l.Kind {
+	case String:
+		return quoted
+	case GUID:
+		return "guid" + quoted
+	case DateTime:
+		return "datetime" + quoted
+	default:
+		return l.Text
+	}
+}
+
+func (p *Path) String() string {
+	if p.From != nil {
+		return p.From.String() + "/" + strings.Join(p.Names, "/")
+	}
+	return strings.Join(p.Names, "/")
+}
+
+func (c *Call) String() string {
+	args := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		args[i] = arg.String()
+	}
+	return c.Name + "(" + strings.Join(args, ",") + ")"
+}
+
+func (b *Binary) String() string {
+	level := b.precedence()
+	return b.operand(b.Left, level) + " " + b.Op + " " + b.operand(b.Right, level+1)
+}
+
+// operand brackets more than the grammar needs where dialects of OData
+// disagree: around a negation, and around a comparison inside a comparison.
+func (b *Binary) operand(e Expr, least int) string {
+	level := e.precedence()
+	if level < least || level == notLevel || level == comparisonLevel && b.IsComparison() {
+		return "(" + e.String() + ")"
+	}
+	return e.String()
+}
+
+func (n *Not) String() string { return "not (" + n.Operand.String() + ")" }
+
+func (l *Lambda) String() string {
+	name := "/any("
+	if l.All {
+		name = "/all("
+	}
+	if l.Body == nil {
+		return l.Section.String() + name + ")"
+	}
+	return l.Section.String() + name + l.Variable + ": " + l.Body.String() + ")"
+}

@@ -1,0 +1,63 @@
+// Package config reads the gateway's settings from the environment.
+//
+// A setting of the Trust Layer that cannot be understood takes its safest
+// value, with a warning; any other bad setting stops the start.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/caarlos0/env/v11"
+)
+
+// Settings are what the operator has chosen.
+type Settings struct {
+	Trust Trust
+
+	Listen      string `env:"ZAVESA_LISTEN" envDefault:"127.0.0.1:8411"`
+	Data        string `env:"ZAVESA_DATA"`
+	DatabaseURL string `env:"ZAVESA_DATABASE_URL"`
+	MasterKey   string `env:"ZAVESA_MASTER_KEY"`
+	// PublicURL is the address at which people reach the gateway, if not the one it listens on.
+	PublicURL string `env:"ZAVESA_PUBLIC_URL"`
+	// RateLimit is calls a minute per key; 0 is no limit.
+	RateLimit uint `env:"ZAVESA_RATE_LIMIT" envDefault:"6000"`
+
+	// Warnings are for the log.
+	Warnings []string
+}
+
+// Load reads the settings from an environment in the form of [os.Environ].
+func Load(environ []string) (Settings, error) {
+	variables := env.ToMap(environ)
+	s, err := env.ParseAsWithOptions[Settings](env.Options{Environment: variables})
+	if err != nil {
+		// It is the only setting that is not a string.
+		return Settings{}, errors.New("ZAVESA_RATE_LIMIT must be a whole number of calls a minute, or 0 for no limit")
+	}
+	if s.PublicURL != "" {
+		u, err := url.Parse(s.PublicURL)
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return Settings{}, errors.New("ZAVESA_PUBLIC_URL must look like https://zavesa.example.org")
+		}
+	}
+	s.Trust, s.Warnings = readTrust(variables)
+	return s, nil
+}
+
+// DataFolder gives the chosen data folder, or else the one with this name in
+// the user's config folder.
+func (s Settings) DataFolder(defaultName string) (string, error) {
+	if s.Data != "" {
+		return s.Data, nil
+	}
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("%w: name a data folder with --data", err)
+	}
+	return filepath.Join(dir, defaultName), nil
+}

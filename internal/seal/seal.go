@@ -1,0 +1,101 @@
+// Package seal derives every key of the gateway from one master key.
+//
+// Each purpose gets a key of its own, and each sealed value starts with the
+// version of its key, so that keys can change without losing stored data.
+package seal
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+const (
+	keySize = 32
+	version = 1
+)
+
+// ErrDamaged means that a sealed value was changed, moved, or made with another key.
+var ErrDamaged = errors.New("a sealed value is damaged")
+
+// Keys is a master key. Printing it shows nothing.
+type Keys struct{ master func() []byte }
+
+// Generate makes a random master key.
+func Generate() *Keys {
+	master := make([]byte, keySize)
+	rand.Read(master)
+	return &Keys{func() []byte { return master }}
+}
+
+// Parse reads a master key in base64.
+func Parse(text string) (*Keys, error) {
+	master, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
+	if err != nil || len(master) != keySize {
+		return nil, fmt.Errorf("the master key must be %d bytes in base64", keySize)
+	}
+	return &Keys{func() []byte { return master }}, nil
+}
+
+// Derive gives the key for a purpose. A purpose's name is part of the stored format.
+func (k *Keys) Derive(purpose string) []byte {
+	return must(hkdf.Key(sha256.New, k.master(), nil, fmt.Sprintf("zavesa/%d/%s", version, purpose), keySize))
+}
+
+// A Box encrypts the values of one purpose.
+type Box struct{ aead cipher.AEAD }
+
+// Box gives the box for a purpose.
+func (k *Keys) Box(purpose string) Box {
+	return Box{must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(k.Derive("box/" + purpose)))))}
+}
+
+// Seal encrypts a value. It opens only with the same place, such as the key of its row.
+func (b Box) Seal(value, place string) []byte {
+	return b.aead.Seal([]byte{version}, nil, []byte(value), []byte(place))
+}
+
+// Open decrypts what [Box.Seal] made.
+func (b Box) Open(sealed []byte, place string) (string, error) {
+	if len(sealed) == 0 || sealed[0] != version {
+		return "", ErrDamaged
+	}
+	value, err := b.aead.Open(nil, nil, sealed[1:], []byte(place))
+	if err != nil {
+		return "", ErrDamaged
+	}
+	return string(value), nil
+}
+
+// A Hasher makes keyed hashes for one purpose.
+type Hasher struct{ key []byte }
+
+// Hasher gives the hasher for a purpose.
+func (k *Keys) Hasher(purpose string) Hasher { return Hasher{k.Derive("hash/" + purpose)} }
+
+// Sum hashes the parts with their lengths, so that no byte can move between them.
+func (h Hasher) Sum(parts ...string) []byte {
+	var message []byte
+	for _, part := range parts {
+		message = append(binary.BigEndian.AppendUint64(message, uint64(len(part))), part...)
+	}
+	mac := hmac.New(sha256.New, h.key)
+	mac.Write(message)
+	return mac.Sum(nil)
+}
+
+// must is for constructors that fail only on a wrong size of key, which is constant here.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"database/sql"
+	"errors"
+)
+
+// A Kind keeps the demo, whose keys are printed for all to see, apart from real data.
+type Kind string
+
+// The kinds of store.
+const (
+	Real Kind = "real"
+	Demo Kind = "demo"
+)
+
+// The reasons why a store is not the one asked for.
+var (
+	ErrWrongKey = errors.New("the master key is not the one that this store was made with: check ZAVESA_MASTER_KEY and " + KeyFile)
+	ErrIsDemo   = errors.New("this is a demo store, whose keys are not secret: name another folder with --data")
+	ErrIsReal   = errors.New("this is a real store, and the demo would add users to it: name another folder with --data")
+)
+
+// checkIdentity reports whether the store has an identity, and fails if it is another one.
+func (s *Store) checkIdentity(ctx context.Context, want Kind) (known bool, err error) {
+	var kind Kind
+	var keyCheck []byte
+	err = s.readers.QueryRowContext(ctx, `SELECT kind, key_check FROM store_identity`).Scan(&kind, &keyCheck)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return false, nil
+	case err != nil:
+		return false, err
+	case want == Real && kind != Real:
+		return true, ErrIsDemo
+	case want == Demo && kind != Demo:
+		return true, ErrIsReal
+	case !hmac.Equal(keyCheck, s.keyCheck(kind)):
+		return true, ErrWrongKey
+	}
+	return true, nil
+}
+
+// claim gives a new store its identity, unless another process was first.
+func (s *Store) claim(ctx context.Context, want Kind) error {
+	kind := cmp.Or(want, Real)
+	_, err := s.writer.ExecContext(ctx,
+		`INSERT INTO store_identity (id, kind, key_check) VALUES (1, $1, $2) ON CONFLICT DO NOTHING`,
+		kind, s.keyCheck(kind))
+	if err == nil {
+		_, err = s.checkIdentity(ctx, want)
+	}
+	return err
+}
+
+func (s *Store) keyCheck(kind Kind) []byte { return s.Keys.Hasher("identity").Sum(string(kind)) }

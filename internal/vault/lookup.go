@@ -1,0 +1,106 @@
+package vault
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"slices"
+
+	"zavesa/internal/pii"
+	"zavesa/internal/store"
+	"zavesa/internal/token"
+)
+
+// ErrUnknown means that the token was never issued, or not from an allowed source.
+var ErrUnknown = errors.New("unknown token")
+
+// Reveal gives the token's value, if allowed accepts one of its sources.
+func (v *Vault) Reveal(ctx context.Context, t token.Token, allowed func(Source) bool) (string, error) {
+	found := false
+	err := store.Each(ctx, v.store.Reader(), func(row *sql.Rows) error {
+		var source Source
+		err := row.Scan(&source)
+		found = found || err == nil && allowed(source)
+		return err
+	}, `SELECT source FROM vault_sources WHERE stem = $1 AND spelling = $2`, t.Stem, t.Spelling)
+	if err != nil {
+		return "", err
+	}
+	if !found {
+		return "", ErrUnknown
+	}
+	return v.value(ctx, t)
+}
+
+// Spellings gives the token's own value, then every other spelling of it that
+// came from the source. The token itself must have come from there.
+func (v *Vault) Spellings(ctx context.Context, t token.Token, source Source) ([]string, error) {
+	var own, others []string
+	err := store.Each(ctx, v.store.Reader(), func(row *sql.Rows) error {
+		sibling := token.Token{Stem: t.Stem}
+		var sealed []byte
+		if err := row.Scan(&sibling.Spelling, &sealed); err != nil {
+			return err
+		}
+		value, err := v.box.Open(sealed, sibling.String())
+		if sibling == t {
+			own = append(own, value)
+		} else {
+			others = append(others, value)
+		}
+		return err
+	}, `SELECT spelling, sealed FROM vault_sources JOIN vault_tokens USING (stem, spelling)
+		WHERE stem = $1 AND source = $2 ORDER BY spelling`, t.Stem, source)
+	if err != nil {
+		return nil, err
+	}
+	if len(own) == 0 {
+		return nil, ErrUnknown
+	}
+	// Two values can share a stem by chance; then they are not each other's spellings.
+	valueType := pii.Type(t.Type())
+	normal := pii.Normalize(valueType, own[0])
+	others = slices.DeleteFunc(others, func(value string) bool { return pii.Normalize(valueType, value) != normal })
+	return append(own, others...), nil
+}
+
+// Digest gives the SHA-256 of the token's value.
+func (v *Vault) Digest(ctx context.Context, t token.Token) ([sha256.Size]byte, error) {
+	value, err := v.value(ctx, t)
+	if err != nil {
+		return [sha256.Size]byte{}, err
+	}
+	return sha256.Sum256([]byte(value)), nil
+}
+
+// TokensOf gives the tokens of the value that has this SHA-256.
+func (v *Vault) TokensOf(ctx context.Context, digest [sha256.Size]byte) ([]token.Token, error) {
+	var tokens []token.Token
+	err := store.Each(ctx, v.store.Reader(), func(row *sql.Rows) error {
+		var t token.Token
+		err := row.Scan(&t.Stem, &t.Spelling)
+		tokens = append(tokens, t)
+		return err
+	}, `SELECT stem, spelling FROM vault_tokens WHERE fingerprint = $1`, v.fingerprint(digest))
+	return tokens, err
+}
+
+// HasTokens reports whether any token came from the source.
+func HasTokens(ctx context.Context, q store.Querier, source Source) (bool, error) {
+	var has bool
+	err := q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM vault_sources WHERE source = $1)`, source).Scan(&has)
+	return has, err
+}
+
+func (v *Vault) value(ctx context.Context, t token.Token) (string, error) {
+	var sealed []byte
+	err := v.store.Reader().QueryRowContext(ctx,
+		`SELECT sealed FROM vault_tokens WHERE stem = $1 AND spelling = $2`, t.Stem, t.Spelling).Scan(&sealed)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", ErrUnknown
+	} else if err != nil {
+		return "", err
+	}
+	return v.box.Open(sealed, t.String())
+}

@@ -1,0 +1,37 @@
+package lex
+
+import "unicode"
+
+// A Case is the way a word is capitalised.
+type Case uint8
+
+// The letter cases.
+const (
+	Lower Case = iota // starts with a small letter
+	Title             // starts with a capital and has small letters
+	Upper             // has capitals only
+)
+
+// CaseOf gives the letter case of a word.
+func CaseOf(word string) Case {
+	for i, r := range word {
+		switch {
+		case i == 0 && !unicode.IsUpper(r):
+			return Lower
+		case unicode.IsLower(r):
+			return Title
+		}
+	}
+	return Upper
+}
+
+// Letters counts the letters of a word, leaving out combining marks.
+func Letters(word string) int {
+	n := 0
+	for _, r := range word {
+		if !isAccent(r) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,128 @@
+// Package names finds Russian personal names in text by their grammar: a given
+// name with a patronymic, or a surname with two initials, in any order, case
+// ending and letter case. The surname need not be known.
+//
+// It leaves a lone surname and a name without a patronymic. With no dictionary
+// of the language, it may take a rare capitalised word beside a name for its surname.
+package names
+
+import "zavesa/internal/pii/lex"
+
+// A Form is the way in which a name is written.
+type Form uint8
+
+// The forms of a name.
+const (
+	None     Form = iota
+	Full          // a given name and a patronymic, with or without a surname
+	Initials      // a surname and two initials
+)
+
+// A Name is one find, in byte offsets of the text.
+type Name struct {
+	Start, End int
+	Form       Form
+}
+
+// At gives the name whose patronymic or first initial is the word. It is cheap
+// enough to ask of every word, and reads only a few items around it.
+func At(text string, word lex.Item) Name {
+	if word.Len() <= len("И\u0306") {
+		if word.End < len(text) && text[word.End] == '.' {
+			return atInitial(text, word)
+		}
+		return Name{}
+	}
+	ending := patronymics.ByEnd(word.In(text))
+	if ending == 0 {
+		return Name{}
+	}
+	return atPatronymic(text, word, ending)
+}
+
+func atPatronymic(text string, word lex.Item, ending trait) Name {
+	last := part{Start: word.Start, End: word.End, text: word.In(text)}
+	father := last
+	if ending&turkic != 0 {
+		if patronymics.ByStart(last.text) == 0 {
+			return Name{}
+		}
+		if hyphen := lex.Before(text, word.Start); hyphen.Is('-') {
+			last.Start = hyphen.Start
+		}
+		father = partBefore(text, last.Start)
+	} else if last.is(ordinaryWord) {
+		return Name{}
+	}
+	first := partBefore(text, father.Start)
+	if !father.exists() || !first.exists() {
+		return Name{}
+	}
+	before, after := partBefore(text, first.Start), partAfter(text, last.End)
+	left, right := surnameScore(text, before, first, true), surnameScore(text, after, first, false)
+	if !isGivenName(first, father, ending, max(left, right)) {
+		return Name{}
+	}
+	name := Name{Start: first.Start, End: last.End, Form: Full}
+	switch {
+	case left > unlikely && left >= right:
+		name.Start = before.Start
+	case right > unlikely:
+		name.End = after.End
+	}
+	if name.Start == first.Start {
+		name.Start = pastMaidenName(text, first)
+	}
+	if namesAPlace(text, name.Start) {
+		return Name{}
+	}
+	return name
+}
+
+// isGivenName weighs the word before a patronymic. The less letter case says,
+// the more the words themselves must.
+func isGivenName(first, father part, ending trait, surname score) bool {
+	known := ending&turkic != 0 || hasKnownFather(father.text)
+	style := father.style()
+	switch {
+	case ending&doubtful != 0 && !known:
+		return false
+	case first.is(given):
+		return known || style != lex.Lower || first.style() == lex.Lower && surname == likely
+	case first.is(ordinaryWord) || lex.Letters(first.text) < 2 || first.style() != style && !(known && first.style() != lex.Lower):
+		return false
+	case style == lex.Title:
+		return known || ending&feminine != 0 || surname > unlikely
+	}
+	return known && !first.is(ordinaryEnding) || surname == likely && (style == lex.Upper || ending&feminine == 0)
+}
+
+// pastMaidenName finds where «Иванова (Петрова) Анна» starts.
+func pastMaidenName(text string, first part) int {
+	closing := lex.Prev(text, first.Start)
+	if !closing.Is(')') {
+		return first.Start
+	}
+	maiden := partBefore(text, closing.Start)
+	if opening := lex.Prev(text, maiden.Start); maiden.exists() && opening.Is('(') {
+		if surname := partBefore(text, opening.Start); surnameScore(text, surname, first, true) == likely {
+			return surname.Start
+		}
+	}
+	return first.Start
+}
+
+// namesAPlace tells a street or an institution that is named after a person.
+func namesAPlace(text string, start int) bool {
+	it := lex.Prev(text, start)
+	dotted := it.Is('.')
+	if dotted {
+		it = lex.Prev(text, it.Start)
+	}
+	traits := words.ByStart(it.In(text))
+	if traits&dedication != 0 && !dotted {
+		owner := lex.Prev(text, it.Start)
+		return owner.Kind == lex.Word && lex.Letters(owner.In(text)) > 2 && !part{text: owner.In(text)}.is(ordinaryWord)
+	}
+	return dotted && traits&shortDedication != 0
+}

@@ -1,0 +1,116 @@
+package names
+
+import (
+	"strings"
+
+	"zavesa/internal/pii/lex"
+)
+
+// A part is a word, perhaps a double one, that may belong to a name.
+type part struct {
+	Start, End int
+	text       string
+	// apart is set when a line break or a tab parts it from the rest of the name.
+	apart bool
+}
+
+const maxHyphens = 2
+
+func (p part) exists() bool    { return p.text != "" }
+func (p part) style() lex.Case { return lex.CaseOf(p.text) }
+
+// is looks up the last half of a double word, which carries the ending.
+func (p part) is(t trait) bool {
+	return words.Find(lex.Prev(p.text, len(p.text)).In(p.text))&t != 0
+}
+
+func (p part) looksLikeSurname() bool { return p.is(surnameEnding) && lex.Letters(p.text) > 3 }
+
+func isCyrillic(word string) bool { return word != "" && word[0]&0xFC == 0xD0 }
+
+func isJoiner(it lex.Item) bool { return it.Is('-') || it.Is('\'') || it.Is('’') }
+
+// partBefore gives the word that only spaces, a line break or an underscore part from the offset.
+func partBefore(text string, at int) part {
+	word := lex.Prev(text, at)
+	if word.Is('_') || word.Is('\n') {
+		word = lex.Prev(text, word.Start)
+	}
+	if word.Kind != lex.Word {
+		return part{Start: at, End: at}
+	}
+	start := word.Start
+	for range maxHyphens {
+		joiner := lex.Before(text, start)
+		half := lex.Before(text, joiner.Start)
+		if !isJoiner(joiner) || !isHalf(text, half, word) {
+			break
+		}
+		start = half.Start
+	}
+	return part{start, word.End, text[start:word.End], strings.ContainsAny(text[word.End:at], "\n\t")}
+}
+
+// partAfter is the mirror of partBefore.
+func partAfter(text string, at int) part {
+	word := lex.Next(text, at)
+	if word.Is('_') || word.Is('\n') {
+		word = lex.Next(text, word.End)
+	}
+	if word.Kind != lex.Word {
+		return part{Start: at, End: at}
+	}
+	end := word.End
+	for range maxHyphens {
+		joiner := lex.After(text, end)
+		half := lex.After(text, joiner.End)
+		if !isJoiner(joiner) || !isHalf(text, half, word) {
+			break
+		}
+		end = half.End
+	}
+	return part{word.Start, end, text[word.Start:end], strings.ContainsAny(text[at:word.Start], "\n\t")}
+}
+
+// isHalf keeps «Водитель-Иванов» from reading as a double surname.
+func isHalf(text string, half, other lex.Item) bool {
+	word := half.In(text)
+	return half.Kind == lex.Word && (lex.CaseOf(word) == lex.Lower) == (lex.CaseOf(other.In(text)) == lex.Lower) &&
+		(lex.Letters(word) == 1 || words.Find(word)&ordinaryWord == 0)
+}
+
+// A score says how well a word would do as a surname.
+type score uint8
+
+const (
+	unlikely score = iota
+	possible
+	likely
+)
+
+// surnameScore weighs the word that leads or follows a given name and its patronymic.
+func surnameScore(text string, p, first part, leads bool) score {
+	style := p.style()
+	switch {
+	case !p.exists() || p.is(ordinaryWord) || lex.Letters(p.text) < 2 || style == lex.Lower && first.style() != lex.Lower:
+		return unlikely
+	case p.looksLikeSurname():
+		if p.apart && !leads {
+			return possible
+		}
+		return likely
+	case p.apart && !leads || p.is(ordinaryEnding) && (style != lex.Title || lex.Letters(p.text) > 6):
+		return unlikely
+	case style == lex.Title || style == lex.Upper && (leads || first.style() != lex.Upper):
+		return possible
+	}
+	// Letter case says nothing here, so the word must stand where a name starts or ends.
+	if leads {
+		if outer := partBefore(text, p.Start); !outer.exists() || outer.is(ordinaryWord) {
+			return possible
+		}
+	} else if style == lex.Upper {
+		return possible
+	}
+	return unlikely
+}

@@ -1,0 +1,143 @@
+package pii
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"zavesa/internal/pii/lex"
+)
+
+// Normalize gives the normal spelling of a value, from which its token's stem
+// is hashed. It is the commonest spelling, since any other makes a token
+// longer. A value that does not read as its type keeps all that could tell it
+// from another. Normalizing twice equals normalizing once.
+func Normalize(t Type, value string) string {
+	switch t {
+	case Person:
+		return normalName(value)
+	case Email:
+		return norm.NFC.String(strings.ToLower(tidy(value)))
+	case Phone:
+		return normalPhone(tidy(value))
+	case SNILS:
+		value = tidy(value)
+		if d, ok := bareDigits(value); ok && len(d) == 11 {
+			return d[:3] + "-" + d[3:6] + "-" + d[6:9] + " " + d[9:]
+		}
+		return value
+	case INN, OGRN, OGRNIP, Card, Account, Passport, Policy, Document:
+		value, _ = bareDigits(tidy(value))
+		return value
+	case Secret:
+		return value
+	}
+	return tidy(value)
+}
+
+// tidy gives NFC with plain dashes and single, plain spaces.
+func tidy(value string) string {
+	plain := strings.Builder{}
+	plain.Grow(len(value))
+	gap := false
+	for at, r := range value {
+		r = lex.Plain(r)
+		if unicode.IsSpace(r) {
+			gap = plain.Len() > 0
+			continue
+		}
+		if gap {
+			plain.WriteByte(' ')
+			gap = false
+		}
+		if r == unicode.ReplacementChar && !strings.HasPrefix(value[at:], "\ufffd") {
+			plain.WriteByte(value[at])
+			continue
+		}
+		plain.WriteRune(r)
+	}
+	return norm.NFC.String(plain.String())
+}
+
+// bareDigits drops separators and the words «серия» and «номер». A value with
+// anything else in it, such as a lettered series or a masked digit, comes back whole.
+func bareDigits(value string) (string, bool) {
+	digits := make([]byte, 0, maxDigits)
+	for it := lex.Next(value, 0); it.Kind != lex.Edge; it = lex.Next(value, it.End) {
+		switch {
+		case it.Kind == lex.Digits:
+			digits = append(digits, it.In(value)...)
+		case it.Kind == lex.Word && cues.ByStart(it.In(value))&(cueSeries|cueNumber) != 0:
+		case !strings.ContainsRune("-.,:()№", it.Rune):
+			return value, false
+		}
+	}
+	if len(digits) == 0 {
+		return value, false
+	}
+	return string(digits), true
+}
+
+func normalPhone(value string) string {
+	rest, plus := strings.CutPrefix(value, "+")
+	digits, ok := bareDigits(rest)
+	switch {
+	case !ok || strings.Contains(rest, ","):
+		return value
+	case plus:
+		return "+" + digits
+	case len(digits) == 11 && (digits[0] == '7' || digits[0] == '8'):
+		return "+7" + digits[1:]
+	case len(digits) == 10:
+		return "+7" + digits
+	}
+	return digits
+}
+
+// normalName gives Title Case with е for ё, and initials as «Фамилия И.О.».
+func normalName(value string) string {
+	value = tidy(strings.ReplaceAll(value, "_", " "))
+	name := make([]rune, 0, 64)
+	letters := 0 // of the word being written
+	for at, r := range value {
+		switch {
+		case r == ' ' && followsInitial(name) && isInitial(value[at+1:]):
+			continue
+		case unicode.Is(unicode.Mn, r) && letters > 0 && unicode.Is(unicode.Cyrillic, name[len(name)-1]):
+			continue // a stress mark, since NFC has composed й and ё
+		case unicode.IsLetter(r):
+			r = recase(r, letters == 0)
+			letters++
+		default:
+			letters = 0
+		}
+		name = append(name, r)
+	}
+	return string(name)
+}
+
+// recase leaves alone the rare letters whose case does not map both ways.
+func recase(r rune, capital bool) rune {
+	if r == 'ё' || r == 'Ё' {
+		r = 'е'
+	}
+	lower, upper := unicode.ToLower(r), unicode.ToUpper(r)
+	switch {
+	case r >= 0x500 || unicode.ToUpper(lower) != upper || unicode.ToLower(upper) != lower:
+		return r
+	case capital:
+		return upper
+	}
+	return lower
+}
+
+func followsInitial(name []rune) bool {
+	n := len(name)
+	return n >= 2 && name[n-1] == '.' && unicode.IsLetter(name[n-2]) && (n == 2 || !unicode.IsLetter(name[n-3]))
+}
+
+func isInitial(text string) bool {
+	word := lex.After(text, 0)
+	return word.Kind == lex.Word && lex.Letters(word.In(text)) == 1 && lex.After(text, word.End).Is('.')
+}

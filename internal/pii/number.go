@@ -1,0 +1,216 @@
+package pii
+
+import (
+	"strings"
+
+	"zavesa/internal/pii/lex"
+)
+
+const (
+	maxDigits = 20
+	maxGroups = 12
+	// maxSeparator is the most bytes between two groups of one number.
+	maxSeparator = len(" , номером : ")
+)
+
+// A number is a candidate: digit groups in a row. Rules take it by value, so
+// that it stays on the stack.
+type number struct {
+	digits [maxDigits]byte
+	length int
+	groups int
+	// layout has one hexadecimal digit for each group's size: 0x3332 is a СНИЛС.
+	layout uint64
+	seps   separator
+	plus   bool
+}
+
+// A separator is a set of the things that stand between groups.
+type separator uint8
+
+const (
+	sepSpace separator = 1 << iota
+	sepDash
+	sepDot
+	sepBracket
+	sepSign // № or a word for it
+	sepOther
+)
+
+func (n number) value(from, to int) int {
+	v := 0
+	for _, digit := range n.digits[from:to] {
+		v = v*10 + int(digit-'0')
+	}
+	return v
+}
+
+func (n number) startsWith(prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(prefix) <= n.length && string(n.digits[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+// only reports whether the number has no other separators than these.
+func (n number) only(allowed separator) bool { return n.seps&^allowed == 0 }
+
+// number reads the groups that start at first, and judges the longest run of them that a rule takes.
+func (p *pass) number(first lex.Item) hit {
+	if first.Len() > maxDigits || first.Start < p.numberEnd {
+		return hit{}
+	}
+	var (
+		runs [maxGroups]number
+		ends [maxGroups]int
+		n    number
+	)
+	before := lex.Before(p.text, first.Start)
+	start := first.Start
+	if sign := p.plusBefore(first); sign.Is('+') {
+		start, n.plus = sign.Start, true
+	}
+	for group, sep := first, separator(0); group.Kind == lex.Digits; group, sep = p.nextGroup(group) {
+		if n.groups == maxGroups || n.length+group.Len() > maxDigits {
+			break
+		}
+		n.length += copy(n.digits[n.length:], group.In(p.text))
+		n.layout = n.layout<<4 | uint64(min(group.Len(), 0xF))
+		n.seps |= sep
+		runs[n.groups], ends[n.groups] = n, group.End
+		n.groups++
+		runs[n.groups-1].groups = n.groups
+		if first.Len() >= 10 {
+			break // whole in itself: what follows is another number
+		}
+	}
+	if n.length < shortestNumber || !n.plus && p.continues(before, first) {
+		return hit{}
+	}
+	j := judge{pass: p, start: start, glued: before.Kind == lex.Word && !n.plus}
+	for i := n.groups - 1; i >= 0; i-- {
+		if r := j.ruleFor(runs[i], ends[i]); r != nil {
+			p.numberEnd = ends[i]
+			return p.widen(hit{start, ends[i], r})
+		}
+	}
+	return hit{}
+}
+
+func (p *pass) plusBefore(first lex.Item) lex.Item {
+	sign := p.prev(first)
+	if sign.Is('(') {
+		sign = p.prev(sign)
+	}
+	// In 2+7 the sign adds, and in a time it starts the zone.
+	if !sign.Is('+') || lex.Before(p.text, sign.Start).Kind == lex.Digits ||
+		sign.End < first.Start && p.prev(sign).Kind == lex.Digits {
+		return lex.Item{}
+	}
+	return sign
+}
+
+// nextGroup gives the digit group that may go on the same number, and what parts them.
+func (p *pass) nextGroup(group lex.Item) (lex.Item, separator) {
+	var sep separator
+	comma := false
+	for it := p.next(group); it.Start-group.End <= maxSeparator; it = p.next(it) {
+		switch {
+		case it.Kind == lex.Digits && (!comma || sep&sepSign != 0):
+			if sep == 0 || p.text[it.Start-1] == ' ' {
+				sep |= sepSpace
+			}
+			return it, sep
+		case it.Is('-'):
+			sep |= sepDash
+		case it.Is('.'):
+			sep |= sepDot
+		case it.Is('('), it.Is(')'):
+			sep |= sepBracket
+		case it.Is('№'), p.cueOf(it) == cueNumber:
+			sep |= sepSign
+		case it.Is(','), it.Is(';'):
+			comma = true
+		case it.Kind != lex.Mark, it.Is('\n'), it.Is('"'):
+			return lex.Item{}, 0
+		case sep&sepSign == 0:
+			sep |= sepOther
+		}
+	}
+	return lex.Item{}, 0
+}
+
+// continues reports whether digits carry on something that began before the
+// mark: a fraction, a date, a GUID or a code such as 00-0000017.
+func (p *pass) continues(mark, digits lex.Item) bool {
+	if mark.Kind != lex.Mark {
+		return false
+	}
+	left := lex.Before(p.text, mark.Start)
+	if mark.Is('-') && left.Kind == lex.Word {
+		return isHex(left.In(p.text)) // the rest of a GUID's group
+	}
+	if mark.Is(',') || left.Kind != lex.Digits {
+		return false
+	}
+	return mark.Is('-') || mark.Is('.') || mark.Is(':') && digits.Len() == 2
+}
+
+// goesOn reports whether the digits that end at the offset are only the start of something.
+func (p *pass) goesOn(end int) bool {
+	mark := lex.After(p.text, end)
+	if mark.Kind == lex.Word {
+		return isHex(mark.In(p.text))
+	}
+	if mark.Kind != lex.Mark {
+		return false
+	}
+	right := lex.After(p.text, mark.End)
+	switch {
+	case right.Kind == lex.Word:
+		return mark.Is('-') && right.Len() <= 4 && isHex(right.In(p.text))
+	case right.Kind != lex.Digits:
+		return false
+	case mark.Is(','):
+		return right.Len() == 2 && !lex.After(p.text, right.End).Is('.') // kopecks, not the next cell's date
+	}
+	return mark.Is('-') || mark.Is('.') || mark.Is(':') && right.Len() == 2
+}
+
+func isHex(s string) bool { return strings.Trim(s, "0123456789abcdefABCDEF") == "" }
+
+// widen takes in the bracket before an area code and the letters of a document's series.
+func (p *pass) widen(h hit) hit {
+	switch h.typ {
+	case Phone:
+		inside := p.text[h.start:h.end]
+		if open := lex.Prev(p.text, h.start); open.Is('(') && strings.Count(inside, ")") > strings.Count(inside, "(") {
+			h.start = open.Start
+		}
+	case Document, Policy, Passport:
+		h.start = p.seriesStart(h.start)
+	}
+	return h
+}
+
+// seriesStart reads back over a series such as «IV-МЮ №» or «77 АВ».
+func (p *pass) seriesStart(start int) int {
+	lettered := false
+	it := lex.Prev(p.text, start)
+	for range 6 {
+		text, meaning := it.In(p.text), p.cueOf(it)
+		switch {
+		case it.Is('№'), it.Is('-'), meaning == cueNumber, it.Is(',') && !lettered:
+		case it.Kind == lex.Word && meaning == 0 && lex.Letters(text) <= 4 && lex.CaseOf(text) == lex.Upper && text != "РФ":
+			start, lettered = it.Start, true
+		case it.Kind == lex.Digits && it.Len() == 2 && lettered:
+			return it.Start
+		default:
+			return start
+		}
+		it = p.prev(it)
+	}
+	return start
+}

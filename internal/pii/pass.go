@@ -1,0 +1,86 @@
+package pii
+
+import (
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names"
+)
+
+// A rule says what a find is called and from which strictness it is masked.
+type rule struct {
+	id         string
+	typ        Type
+	strictOnly bool
+}
+
+// A hit is a rule's find, in offsets of the pass's text. The zero hit is no find.
+type hit struct {
+	start, end int
+	*rule
+}
+
+func (h hit) found() bool { return h.rule != nil }
+
+var (
+	ruleFullName = &rule{id: "name.full", typ: Person}
+	ruleInitials = &rule{id: "name.initials", typ: Person}
+)
+
+// A pass walks once over a text and offers each item to the rules that can
+// start from it. A rule looks a bounded number of items to either side, which
+// keeps the pass linear.
+type pass struct {
+	Scanner
+	text string
+	base int // the offset of text in what the caller gave
+	// numberEnd keeps rules off the later groups of a number that is already judged.
+	numberEnd int
+}
+
+// run appends the finds of the items that start between the two offsets.
+func (p *pass) run(dst []Span, from, to int) []Span {
+	for at := from; ; {
+		it := lex.Next(p.text, at)
+		if it.Start >= to {
+			return dst
+		}
+		at = it.End
+		var h hit
+		switch {
+		case it.Kind == lex.Word:
+			h = p.atWord(it)
+		case it.Kind == lex.Digits:
+			h = p.atDigits(it)
+		case it.Is('@'):
+			h = p.email(it)
+		}
+		if h.found() && (p.strict || !h.strictOnly) {
+			dst = append(dst, Span{Start: p.base + h.start, End: p.base + h.end, Type: h.typ, Rule: h.id})
+		}
+	}
+}
+
+func (p *pass) atWord(word lex.Item) hit {
+	if p.names {
+		switch name := names.At(p.text, word); name.Form {
+		case names.Full:
+			return hit{name.Start, name.End, ruleFullName}
+		case names.Initials:
+			return hit{name.Start, name.End, ruleInitials}
+		}
+	}
+	return hit{}
+}
+
+func (p *pass) atDigits(digits lex.Item) hit { return p.number(digits) }
+
+func (p *pass) next(it lex.Item) lex.Item { return lex.Next(p.text, it.End) }
+func (p *pass) prev(it lex.Item) lex.Item { return lex.Prev(p.text, it.Start) }
+
+// pastDot gives the item after a word and the dot that may shorten it.
+func (p *pass) pastDot(word lex.Item) lex.Item {
+	it := p.next(word)
+	if it.Is('.') {
+		return p.next(it)
+	}
+	return it
+}

@@ -1,0 +1,68 @@
+package filter
+
+import (
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const (
+	dateTimeLayout = "2006-01-02T15:04:05"
+	guidShape      = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
+	numberShape    = `-?\d+(?:\.\d+)?`
+)
+
+var (
+	wholeGUID   = regexp.MustCompile(`^` + guidShape + `$`)
+	wholeNumber = regexp.MustCompile(`^` + numberShape + `$`)
+)
+
+// ParseDate reads 2025-03-14 or 14.03.2025, with or without a time of day.
+// 1C keeps whole seconds of local time, so an offset or a fraction is not a date.
+func ParseDate(text string) (Literal, bool) {
+	text = strings.TrimSuffix(strings.ToUpper(unwrap(text, "datetime")), "Z")
+	text = strings.Replace(text, " ", "T", 1)
+	for _, day := range []string{"2006-1-2", "2.1.2006"} {
+		for _, clock := range []string{"", "T15:04:05", "T15:04"} {
+			if t, err := time.Parse(day+clock, text); err == nil && t.Nanosecond() == 0 && t.Year() > 0 {
+				return Literal{DateTime, t.Format(dateTimeLayout)}, true
+			}
+		}
+	}
+	return Literal{}, false
+}
+
+// ParseGUID reads a GUID in either letter case.
+func ParseGUID(text string) (Literal, bool) {
+	text = unwrap(text, "guid")
+	if !wholeGUID.MatchString(text) {
+		return Literal{}, false
+	}
+	return Literal{GUID, strings.ToLower(text)}, true
+}
+
+// unwrap takes the value out of prefix'value', if it is so written.
+func unwrap(text, prefix string) string {
+	text = strings.TrimSpace(text)
+	if head, rest, ok := strings.Cut(text, "'"); ok && strings.EqualFold(head, prefix) {
+		if value, closed := strings.CutSuffix(rest, "'"); closed {
+			return strings.TrimSpace(value)
+		}
+	}
+	return text
+}
+
+// IsName reports whether text is made of letters, digits and _, and starts with no digit.
+func IsName(text string) bool {
+	return text != "" && nameLength(text) == len(text)
+}
+
+func nameLength(text string) int {
+	for i, r := range text {
+		if !unicode.IsLetter(r) && r != '_' && (i == 0 || r < '0' || r > '9') {
+			return i
+		}
+	}
+	return len(text)
+}

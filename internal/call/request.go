@@ -1,0 +1,28 @@
+package call
+
+// A Door is the MCP endpoint through which a call came.
+type Door uint8
+
+// The doors.
+const (
+	MainDoor Door = iota // /mcp and /sse
+	DevDoor              // /mcp/dev
+)
+
+// A Request is one call of a tool, as the assistant sent it.
+type Request struct {
+	// KeyID names the key; the rights behind it are read anew in each call.
+	KeyID     string
+	Door      Door
+	Tool      string
+	Arguments []byte
+}
+
+// A Tool is what an assistant is told of a tool.
+type Tool struct {
+	Name        string
+	Title       string
+	Description string
+	InputSchema []byte
+	ReadOnly    bool
+}

@@ -1,0 +1,47 @@
+package egress
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// sharedRun is how many letters or digits in a row make a value the caller's own.
+const sharedRun = 4
+
+// ownText is what a caller wrote, reduced to letters and digits, so that it is
+// recognised whatever 1C did to its case and punctuation.
+type ownText string
+
+func newOwnText(arguments []byte) ownText {
+	var all strings.Builder
+	decoder := jsontext.NewDecoder(bytes.NewReader(arguments))
+	for t, err := decoder.ReadToken(); err == nil; t, err = decoder.ReadToken() {
+		all.WriteString(lettersAndDigits(t.String()))
+	}
+	return ownText(all.String())
+}
+
+// echoedIn reports whether a part of the value is the caller's. A part is
+// enough: the rest could be known words of 1C's message.
+func (own ownText) echoedIn(value string) bool {
+	runes := []rune(lettersAndDigits(value))
+	width := min(sharedRun, len(runes))
+	for i := 0; i+width <= len(runes); i++ {
+		if strings.Contains(string(own), string(runes[i:i+width])) {
+			return true
+		}
+	}
+	return false
+}
+
+func lettersAndDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}

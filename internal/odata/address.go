@@ -41,9 +41,10 @@ var relaxEscapes = strings.NewReplacer("+", "%20",
 
 func escape(text string) string { return relaxEscapes.Replace(url.QueryEscape(text)) }
 
-// fitsPath reports whether a sound literal may stand in a path. Escaping is no
-// guard there: a web server may decode %2F and resolve .. before 1C sees it.
-func fitsPath(l filter.Literal) bool {
+// isPlain reports whether a sound literal may stand in a path or name a virtual
+// table's dimensions. Escaping is no guard there: a web server may decode %2F
+// and resolve .. before 1C sees it, and 1C reads dimensions as syntax.
+func isPlain(l filter.Literal) bool {
 	return l.Kind != filter.String || !strings.Contains(l.Text, "..") && !strings.ContainsFunc(l.Text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _-.,", r)
 	})

@@ -36,7 +36,7 @@ func orderedKey(set *Set, key []KeyPart) ([]KeyPart, error) {
 func keyAddress(set *Set, key []KeyPart) *address {
 	parts := make([]string, len(key))
 	for i, part := range key {
-		if !fitsPath(part.Value) {
+		if !isPlain(part.Value) {
 			return nil
 		}
 		parts[i] = part.Value.String()

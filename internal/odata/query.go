@@ -52,13 +52,12 @@ func (q Query) address() (*address, error) {
 	return a, nil
 }
 
-// call adds a virtual table. Conditions go in the query string, where they
-// need no enclosing quotes and cannot be taken for a part of the path.
+// call adds a virtual table. Its arguments go in the query string, where a
+// condition needs no enclosing quotes and nothing can be taken for a path.
 func (a *address) call(q Query) error {
 	if !slices.Contains(readOnlyFunctions, q.Function.Name) || !slices.Contains(q.Set.Functions, q.Function) {
 		return notReadOnly.refusal()
 	}
-	var inPath []string
 	unused := slices.Clone(q.Function.Params)
 	for _, arg := range q.Args {
 		i := slices.IndexFunc(unused, func(p Param) bool { return p.Name == arg.Name })
@@ -71,13 +70,13 @@ func (a *address) call(q Query) error {
 		switch {
 		case isCondition && (!isLiteral || literal.Kind == filter.Boolean):
 			a.option(arg.Name, condition(arg.Value))
-		case !isCondition && isLiteral && fitsPath(literal):
-			inPath = append(inPath, arg.Name+"="+literal.String())
+		case !isCondition && isLiteral && isPlain(literal):
+			a.option(arg.Name, literal.String())
 		default:
 			return badArgument.refusal()
 		}
 	}
-	a.path += "/" + q.Function.Name + "(" + escape(strings.Join(inPath, ",")) + ")"
+	a.path += "/" + q.Function.Name + "()"
 	return nil
 }
 

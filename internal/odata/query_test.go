@@ -37,10 +37,10 @@ func TestRequests(t *testing.T) {
 		{func(c *Client) { _, _ = c.Count(t.Context(), full) }, "Catalog_Люди/$count", fullFilter},
 		{
 			rows(Query{Set: ledger, Function: ledger.Function("Turnovers"), Args: []Arg{
-				{"StartPeriod", date}, {"Condition", equals("A", text("')/Post"))}, {"Dimensions", text("Клиент, B")},
+				{"StartPeriod", date}, {"Condition", equals("A", text("')/Post"))}, {"Dimensions", text("A, B")},
 			}}),
-			"AccountingRegister_Книга/Turnovers(StartPeriod=datetime'2024-03-01T00:00:00',Dimensions='Клиент, B')",
-			"Condition=A%20eq%20''')/Post'&allowedOnly=true&" + asJSON,
+			"AccountingRegister_Книга/Turnovers()",
+			"StartPeriod=datetime'2024-03-01T00:00:00'&Condition=A%20eq%20''')/Post'&Dimensions='A,%20B'&allowedOnly=true&" + asJSON,
 		},
 		{get("Catalog_Люди", refKey...), "Catalog_Люди(guid'" + someGUID + "')", asJSON},
 		{

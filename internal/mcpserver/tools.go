@@ -1,0 +1,103 @@
+package mcpserver
+
+import (
+	"context"
+	_ "embed" // for the instructions
+	"encoding/json"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+)
+
+//go:embed instructions.txt
+var instructions string
+
+// funnel is the one tool that the SDK knows, and it is never listed. Every call is
+// renamed to it: the SDK would refuse an unknown name without an audit record, and
+// it sets resultType only on what a registered handler returns.
+const funnel = "dispatch"
+
+type calledNameKey struct{}
+
+// private keeps a shared cache from showing one caller's list to another.
+var private = mcp.Cacheable{CacheScope: "private"}
+
+var errInternal = &jsonrpc.Error{
+	Code:    jsonrpc.CodeInternalError,
+	Message: "Шлюз не смог ответить. Повторите запрос позже; причину администратор найдёт в журнале шлюза.",
+}
+
+func (s *Server) newSDKServer() *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "zavesa", Title: "Zavesa", Version: s.opts.Version}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
+	})
+	server.AddTool(&mcp.Tool{Name: funnel, InputSchema: json.RawMessage(`{"type":"object"}`)}, s.callTool)
+	server.AddReceivingMiddleware(s.route)
+	return server
+}
+
+// route sees each message by itself, on every transport and inside a batch.
+func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
+		defer s.survive(method, func() { result, err = nil, errInternal })
+		ctx, cancel := whileConnected(ctx)
+		defer cancel()
+
+		switch req := req.(type) {
+		case *mcp.ListToolsRequest:
+			return s.listTools(ctx)
+		case *mcp.CallToolRequest:
+			ctx = context.WithValue(ctx, calledNameKey{}, req.Params.Name)
+			req.Params.Name = funnel
+		}
+		return next(ctx, method, req)
+	}
+}
+
+func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
+	defer s.survive("tools/call", func() { result = resultOf(egress.Plain(call.MaskingFailed)) })
+	v := visitOf(ctx)
+	return resultOf(s.opts.Dispatcher.Call(ctx, call.Request{
+		KeyID:     v.keyID,
+		Door:      v.door,
+		Tool:      ctx.Value(calledNameKey{}).(string),
+		Arguments: req.Params.Arguments,
+	})), nil
+}
+
+func resultOf(reply egress.Reply) *mcp.CallToolResult {
+	return &mcp.CallToolResult{
+		Content: []mcp.Content{&mcp.TextContent{Text: reply.Text()}},
+		IsError: reply.IsError(),
+	}
+}
+
+func (s *Server) listTools(ctx context.Context) (mcp.Result, error) {
+	v := visitOf(ctx)
+	listing, err := s.opts.Dispatcher.List(ctx, v.keyID, v.door)
+	if err != nil {
+		s.opts.Log.Error("cannot list the MCP tools", "error", err)
+		return nil, errInternal
+	}
+	result := &mcp.ListToolsResult{Cacheable: private, Tools: []*mcp.Tool{}}
+	for _, tool := range listing.Tools() {
+		// The SDK sends no answer at all when it cannot encode one.
+		if !json.Valid(tool.InputSchema) {
+			s.opts.Log.Error("a tool is not listed: its input schema is not JSON", "tool", tool.Name)
+			continue
+		}
+		result.Tools = append(result.Tools, &mcp.Tool{
+			Name:        tool.Name,
+			Title:       tool.Title,
+			Description: tool.Description,
+			InputSchema: json.RawMessage(tool.InputSchema),
+			Annotations: &mcp.ToolAnnotations{Title: tool.Title, ReadOnlyHint: tool.ReadOnly},
+		})
+	}
+	return result, nil
+}

@@ -1,0 +1,137 @@
+package fields
+
+import (
+	"slices"
+	"strings"
+
+	"zavesa/internal/call"
+	"zavesa/internal/pii"
+)
+
+// A Decision is what is done with one value: Scan, Mask or Withhold.
+type Decision struct {
+	Treatment Treatment
+	Type      pii.Type
+	Rule      string
+}
+
+// noRow is the row of a value that stands alone.
+type noRow struct{}
+
+func (noRow) Facts() *Facts { return new(Facts) }
+
+// Judge decides on one value that is not empty. Row may be nil.
+func (c Class) Judge(level call.Strictness, value string, kind Kind, row Row) Decision {
+	r := c.rule
+	if r == nil || !r.applies(level, kind) {
+		return Decision{}
+	}
+	if r.test == withheld {
+		return Decision{Treatment: Withhold, Rule: r.id}
+	}
+	if row == nil {
+		row = noRow{}
+	}
+	holds, masked := r.judge(level.Covers(call.Strict), value, row)
+	if !masked {
+		return Decision{}
+	}
+	return Decision{Treatment: Mask, Type: holds, Rule: r.id}
+}
+
+func (r *rule) applies(level call.Strictness, kind Kind) bool {
+	return level.Covers(call.Moderate) && r.takes(kind) && (r.test != ifStrict || level.Covers(call.Strict))
+}
+
+// shortestAccount tells a bank account from the number of an invoice, which is also a счёт.
+const shortestAccount = 12
+
+func (r *rule) judge(strict bool, value string, row Row) (holds pii.Type, masked bool) {
+	switch r.test {
+	case unlessFolder:
+		return r.holds, !row.Facts().folder
+	case unlessCompany:
+		f := row.Facts()
+		return r.holds, !f.folder && (f.person || !f.isCompany(namedAs(value)))
+	case unlessLegalForm:
+		return r.holds, namedAs(value) != legalEntity
+	case ifPersonRow:
+		f := row.Facts()
+		return r.holds, f.person || f.namesPerson && !f.company
+	case unlessMetadata:
+		return r.holds, !row.Facts().metadata
+	case ifPapersRow:
+		return r.holds, row.Facts().showsPapers()
+	case byTaxNumber:
+		return r.holds, strict || taxedAs(value) != legalEntity
+	case byRegistration:
+		if number := strings.TrimSpace(value); len(number) == 13 && isDigits(number) {
+			return pii.OGRN, strict
+		}
+		return r.holds, true
+	case byAccount:
+		return r.holds, countDigits(value) >= shortestAccount && (strict || !isCompanyAccount(value))
+	case byAccountRow:
+		return r.holds, strict || !isCompanyAccount(value) && !isCompanyAccount(row.Facts().account)
+	case byAddress, byOwnAddress:
+		isURL := strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
+		return r.holds, !isURL && (strict || r.test == byAddress || !row.Facts().isCompany(undecided))
+	case byContact, byContactCopy, ifContactRow:
+		return r.judgeContact(strict, value, row.Facts())
+	default:
+		return r.holds, true
+	}
+}
+
+var contactTypes = map[string]pii.Type{
+	"Телефон": pii.Phone, "Факс": pii.Phone, "АдресЭлектроннойПочты": pii.Email, "Адрес": pii.Address,
+	"Skype": pii.Contact, "ВебСтраница": pii.Contact, "Другое": pii.Contact,
+}
+
+func (r *rule) judgeContact(strict bool, value string, f *Facts) (holds pii.Type, masked bool) {
+	holds, typed := contactTypes[f.contact]
+	isPublic := f.contact == "ВебСтраница" || holds == pii.Address && !strict
+	if isPublic && f.isCompany(undecided) || r.test == ifContactRow && (!typed || f.contact == "Другое") {
+		return "", false
+	}
+	if !typed || r.test == byContactCopy || value[0] == '{' || value[0] == '<' {
+		return pii.Contact, true
+	}
+	return holds, true
+}
+
+// Verdict gives the most that [Class.Judge] may do with a field of the kind, in any row.
+func (c Class) Verdict(level call.Strictness, kind Kind) Verdict {
+	r := c.rule
+	if c.Form == Presentation && level.Covers(call.Moderate) && kind != Flag && kind != Key {
+		// Its target may differ from row to row.
+		types := []pii.Type{pii.Person, pii.Account, pii.Card, pii.Plate, pii.Passport}
+		if r != nil {
+			types = append(types, r.types()...)
+		}
+		slices.Sort(types)
+		return Verdict{Treatment: Mask, Types: slices.Compact(types)}
+	}
+	switch {
+	case r == nil || !r.applies(level, kind):
+		return Verdict{}
+	case r.test == withheld:
+		return Verdict{Treatment: Withhold}
+	case r == itemParty || r == partyName:
+		return Verdict{Treatment: MaskUnlessCompany, Types: r.types()}
+	}
+	return Verdict{Treatment: Mask, Types: r.types()}
+}
+
+func (r *rule) types() []pii.Type {
+	switch r.test {
+	case withheld:
+		return nil
+	case byRegistration:
+		return []pii.Type{pii.OGRNIP, pii.OGRN}
+	case byContact, ifContactRow:
+		return []pii.Type{pii.Phone, pii.Email, pii.Address, pii.Contact}
+	default:
+		return []pii.Type{r.holds}
+	}
+}

@@ -1,0 +1,70 @@
+package fields
+
+import "strings"
+
+// KindOf tells the kind of a value by its looks. 1C sends dates, GUIDs and long integers as strings.
+func KindOf(value string) Kind {
+	switch {
+	case value == "" || value[0] >= 0x80:
+		return Text
+	case shaped(value, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"):
+		return Key
+	case shaped(value, "0000-00-00T00:00:00"):
+		return Date
+	case strings.Trim(value, "0123456789.-+eE") == "" && countDigits(value) > 0:
+		return Number
+	}
+	return Text
+}
+
+// shaped matches value to a shape in which 0 is a digit and x a hexadecimal one.
+func shaped(value, shape string) bool {
+	if len(value) != len(shape) {
+		return false
+	}
+	for i := range len(shape) {
+		b, want := value[i], shape[i]
+		switch {
+		case isDigit(b) && (want == '0' || want == 'x'):
+		case want == 'x' && 'a' <= b|0x20 && b|0x20 <= 'f':
+		case want != b || want == 'x':
+			return false
+		}
+	}
+	return true
+}
+
+// IsEmpty reports whether the value is how 1C writes "nothing".
+func IsEmpty(value string) bool {
+	return value == "0" || value == "0001-01-01T00:00:00" || value == "0001-01-01" || strings.TrimSpace(value) == ""
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isDigits(text string) bool { return text != "" && countDigits(text) == len(text) }
+
+func countDigits(text string) int {
+	n := 0
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// isCompanyAccount reports whether the first number in text is an account that
+// no person can hold: a company's, a bank's or the treasury's.
+func isCompanyAccount(text string) bool {
+	const length = 20
+	start := strings.IndexAny(text, "0123456789")
+	if start < 0 || len(text) < start+length || !isDigits(text[start:start+length]) {
+		return false
+	}
+	switch number := text[start:]; number[:3] {
+	case "401", "402", "403", "404", "405", "406", "407", "301", "420", "421", "422", "031", "032":
+		return true
+	default:
+		return strings.HasPrefix(number, "40807")
+	}
+}

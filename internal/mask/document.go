@@ -1,0 +1,36 @@
+package mask
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"regexp"
+)
+
+var byteOrderMark = []byte("\uFEFF")
+
+// looseObject is the start of an object as people and other languages write one.
+var looseObject = regexp.MustCompile(`^[\s\[]*\{\s*("[^"\n]*"|'[^'\n]*'|[\pL_]+)\s*:`)
+
+// Document masks a file: as JSON or JSON Lines if it is that, and as prose otherwise.
+//
+// A document that starts as JSON with fields and is broken is refused, since a
+// scan would miss what only a field's name gives away. The error names the line.
+func (m *Masker) Document(ctx context.Context, doc []byte, src Source, replace Replacer) ([]byte, error) {
+	// UTF-16 without its mark can be valid UTF-8, but it has zero bytes.
+	if bytes.IndexByte(doc, 0) >= 0 {
+		return nil, ErrNotUTF8
+	}
+	body := bytes.TrimPrefix(doc, byteOrderMark)
+	if start := bytes.TrimSpace(body); len(start) > 0 && bytes.ContainsAny(start[:1], `{["`) {
+		flaw := validate(body, manyValues)
+		switch {
+		case flaw == nil && (start[0] != '"' || validate(body, oneValue) == nil):
+			return m.json(ctx, string(doc), len(doc)-len(body), src, replace)
+		case flaw != nil && start[0] != '"' && (flaw.afterField || looseObject.Match(body)):
+			line := 1 + bytes.Count(body[:flaw.offset], []byte("\n"))
+			return nil, fmt.Errorf("line %d: %w%s", line, flaw.err, flaw.cause)
+		}
+	}
+	return m.text(ctx, string(doc), src, replace)
+}

@@ -1,0 +1,72 @@
+package mask
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// An edit replaces a range of a text. Edits are made in the order of the text
+// and do not overlap. Those made in a decoded value are then moved into the
+// document around it, so all other bytes stay as they were.
+type edit struct {
+	start, end int
+	text       string
+}
+
+func apply(text string, edits []edit) []byte {
+	size := len(text)
+	for _, e := range edits {
+		size += len(e.text) - (e.end - e.start)
+	}
+	out, copied := make([]byte, 0, size), 0
+	for _, e := range edits {
+		out = append(append(out, text[copied:e.start]...), e.text...)
+		copied = e.end
+	}
+	return append(out, text[copied:]...)
+}
+
+// intoLiteral moves edits of a decoded string into the JSON literal that starts at start in doc.
+func intoLiteral(edits []edit, doc string, start int) {
+	raw, decoded := start+1, 0
+	seek := func(target int) int {
+		for decoded < target {
+			plain := strings.IndexByte(doc[raw:raw+target-decoded], '\\')
+			if plain < 0 {
+				raw, decoded = raw+target-decoded, target
+				break
+			}
+			written, read := escapeLengths(doc[raw+plain:])
+			raw, decoded = raw+plain+written, decoded+plain+read
+		}
+		return raw
+	}
+	for i, e := range edits {
+		edits[i] = edit{start: seek(e.start), end: seek(e.end), text: escape(e.text)}
+	}
+}
+
+// escapeLengths measures the valid escape with which text starts, as written and as decoded.
+func escapeLengths(text string) (written, decoded int) {
+	if text[1] != 'u' {
+		return len(`\n`), 1
+	}
+	code, _ := strconv.ParseUint(text[2:6], 16, 16)
+	if utf16.IsSurrogate(rune(code)) {
+		return len(`\ud83d\ude42`), utf8.UTFMax
+	}
+	return len(`\u0416`), utf8.RuneLen(rune(code))
+}
+
+// escape gives text as it is written between the quotes of a JSON string.
+func escape(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == utf8.RuneError }) {
+		return text
+	}
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is reported, but also mended
+	return string(quoted[1 : len(quoted)-1])
+}

@@ -1,0 +1,57 @@
+package mask
+
+import (
+	"regexp"
+	"strings"
+
+	"zavesa/internal/fields"
+)
+
+// maxStrings bounds JSON inside a string inside JSON, each level of which is read anew.
+const maxStrings = 8
+
+// embedded masks a string that holds JSON, and reports whether it was one.
+func (p *pass) embedded(text string, n nesting) bool {
+	body := strings.TrimLeft(text, " \t\r\n\uFEFF")
+	if len(body) < len(`{"":0}`) || !strings.ContainsAny(body[:1], `{["`) || !strings.Contains(body, `"`) {
+		return false
+	}
+	if _, restored := p.src.Restored[text]; restored {
+		return false
+	}
+	if flaw := validate([]byte(body), embeddedValue); flaw != nil {
+		if (flaw.afterField || looseObject.MatchString(body)) && p.needsParsing(body, n) {
+			p.withhold(text)
+			return true
+		}
+		return false
+	}
+	if n.strings++; n.strings > maxStrings {
+		p.fail(ErrTooDeep)
+		return true
+	}
+	w := walker{pass: p, cursor: cursor{doc: text}}
+	w.walk(len(text)-len(body), place{table: p.table(""), nesting: n})
+	return true
+}
+
+var quotedKey = regexp.MustCompile(`"([^"]+)"\s*:`)
+
+// needsParsing reports whether a scan of broken JSON would miss what a walk finds.
+func (p *pass) needsParsing(broken string, n nesting) bool {
+	if strings.Contains(broken, `\u`) {
+		return true
+	}
+	for !n.textOnly && !p.stopped() {
+		match := quotedKey.FindStringSubmatchIndex(broken)
+		if match == nil {
+			break
+		}
+		class := p.memberOf(p.table(""), broken[match[2]:match[3]]).class
+		if class.Verdict(p.level, fields.Text).Treatment != fields.Scan {
+			return true
+		}
+		broken = broken[match[1]:]
+	}
+	return false
+}

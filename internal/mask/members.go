@@ -1,0 +1,95 @@
+package mask
+
+import (
+	"strings"
+
+	"zavesa/internal/fields"
+)
+
+// The caches are bounded in count and in the length of a name, since a document's keys may be data.
+const (
+	cachedMembers = 8192
+	longestName   = 512
+)
+
+type memberKey struct{ entity, name string }
+
+// A member is what is known of a name before its value is seen.
+type member struct {
+	class fields.Class
+	// clean is set if the name itself has nothing to mask.
+	clean bool
+}
+
+func (m *Masker) member(entity, name string) *member {
+	if known, ok := m.members.Get(memberKey{entity, name}); ok {
+		return known
+	}
+	if len(name) > longestName {
+		return &member{} // prose, not the name of a field
+	}
+	name = strings.Clone(name)
+	_, _, hasBlob := nextBlob(name, 0)
+	found := &member{class: fields.Classify(entity, name), clean: !hasBlob && len(m.scanner.Scan(nil, name)) == 0}
+	if found.clean {
+		m.members.Add(memberKey{strings.Clone(entity), name}, found)
+	}
+	return found
+}
+
+// A table is one pass's view of an entity. It spares the pass the masker's lock.
+type table struct {
+	entity    string
+	members   map[string]*member
+	nested    map[reference]nested
+	presented map[reference]fields.Class
+}
+
+// A reference is a property with the X_Type that its row gives it.
+type reference struct {
+	property, declared string
+	list               bool
+}
+
+type nested struct {
+	table   *table
+	section bool
+}
+
+func (p *pass) table(entity string) *table {
+	return remember(p, &p.tables, entity, func() *table { return &table{entity: entity} })
+}
+
+func (p *pass) memberOf(t *table, name string) *member {
+	return remember(p, &t.members, name, func() *member { return p.member(t.entity, name) })
+}
+
+func (p *pass) nestedIn(t *table, ref reference) nested {
+	return remember(p, &t.nested, ref, func() nested {
+		entity, section := fields.Nested(p.src.Links, t.entity, ref.property, ref.declared, ref.list)
+		return nested{p.table(entity), section}
+	})
+}
+
+func (p *pass) presentedIn(t *table, class fields.Class, declared string) fields.Class {
+	return remember(p, &t.presented, reference{property: class.Property, declared: declared}, func() fields.Class {
+		return fields.Presented(p.src.Links, t.entity, class, declared)
+	})
+}
+
+// remember finds a value once, for as long as the pass has room to keep it.
+func remember[K comparable, V any](p *pass, cache *map[K]V, key K, find func() V) V {
+	value, ok := (*cache)[key]
+	if ok {
+		return value
+	}
+	value = find()
+	if p.remembered < cachedMembers {
+		if *cache == nil {
+			*cache = map[K]V{}
+		}
+		(*cache)[key] = value
+		p.remembered++
+	}
+	return value
+}

@@ -1,0 +1,130 @@
+package mask
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"zavesa/internal/fields"
+	"zavesa/internal/pii"
+	"zavesa/internal/token"
+)
+
+// A pass is one call's work. Its methods mask decoded values, whatever format
+// they came in, and append edits in the offsets of the value.
+type pass struct {
+	*Masker
+	ctx     context.Context
+	src     Source
+	replace Replacer
+
+	edits []edit
+	err   error
+	steps int
+
+	tables     map[string]*table
+	remembered int
+	spans      []pii.Span
+	finds      []find
+}
+
+func (m *Masker) start(ctx context.Context, src Source, replace Replacer) *pass {
+	return &pass{Masker: m, ctx: ctx, src: src, replace: replace, err: ctx.Err()}
+}
+
+func (p *pass) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *pass) stopped() bool {
+	const pollEvery = 256
+	if p.steps++; p.steps%pollEvery == 0 {
+		p.fail(p.ctx.Err())
+	}
+	return p.err != nil
+}
+
+func (p *pass) finish() error {
+	p.fail(p.ctx.Err())
+	return p.err
+}
+
+// value masks a string that stands in a field of the class.
+func (p *pass) value(text string, class fields.Class, row fields.Row, n nesting) {
+	kind := fields.KindOf(text)
+	switch {
+	case kind == fields.Key || fields.IsEmpty(text) || class.Form == fields.TypeName && isTypeName(text):
+	case p.byField(text, kind, class, row):
+	case kind == fields.Date || kind == fields.Number && class.Form == fields.Amount:
+		p.restoredIn(text)
+	case class.Form == fields.Link && !isPlainLink(text):
+		p.withhold(text)
+	case !p.embedded(text, n):
+		p.prose(text)
+	}
+}
+
+// number masks a JSON number that stands in a field of the class.
+func (p *pass) number(text string, class fields.Class, row fields.Row) {
+	const shortestIdentifier = 10
+	switch {
+	case strings.Trim(text, "-0.") == "":
+	case p.byField(text, fields.Number, class, row):
+	case len(text) < shortestIdentifier || class.Form == fields.Amount || strings.ContainsAny(text, ".eE-"):
+		p.restoredIn(text)
+	default:
+		p.prose(text)
+	}
+}
+
+// byField applies the field's rule, and reports whether that settled the value.
+func (p *pass) byField(text string, kind fields.Kind, class fields.Class, row fields.Row) bool {
+	switch d := class.Judge(p.level, text, kind, row); d.Treatment {
+	case fields.Scan:
+		return false
+	case fields.Withhold:
+		p.withhold(text)
+	default:
+		p.whole(text, d)
+	}
+	return true
+}
+
+func (p *pass) withhold(text string) {
+	if text != token.Withheld {
+		p.edits = append(p.edits, edit{0, len(text), token.Withheld})
+	}
+}
+
+// whole masks all of a value but the tokens that it already has.
+func (p *pass) whole(text string, d fields.Decision) {
+	from := 0
+	piece := func(to int) {
+		if strings.ContainsFunc(text[from:to], isWordRune) {
+			p.hit(from, to, Hit{Type: d.Type, Rule: d.Rule, Value: strings.Clone(text[from:to])})
+		}
+	}
+	for start, end := range placeholders(text) {
+		piece(start)
+		from = end
+	}
+	if from == 0 && d.Type == pii.Secret { // a password may be all punctuation
+		p.hit(0, len(text), Hit{Type: d.Type, Rule: d.Rule, Value: strings.Clone(text)})
+		return
+	}
+	piece(len(text))
+}
+
+func (p *pass) hit(start, end int, h Hit) {
+	p.edits = append(p.edits, edit{start, end, p.replace(h)})
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isTypeName(text string) bool {
+	namespace, name, _ := strings.Cut(text, ".")
+	return (namespace == "StandardODATA" || namespace == "Edm" || namespace == "UnavailableEntities") &&
+		!strings.ContainsAny(name, " @")
+}

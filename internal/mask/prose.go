@@ -1,0 +1,134 @@
+package mask
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zavesa/internal/token"
+)
+
+// A find is a range of a text and what becomes of it.
+type find struct {
+	start, end int
+	action     action
+	// hit has a Value only if it was restored.
+	hit Hit
+}
+
+// An action's order settles which of two finds of the same range wins.
+type action uint8
+
+const (
+	keep action = iota
+	drop
+	replaceFound
+	replaceRestored
+)
+
+// prose masks free text.
+func (p *pass) prose(text string) {
+	p.finds = p.finds[:0]
+	for from := 0; from < len(text); {
+		start, end, found := nextBlob(text, from)
+		p.spans = p.scanner.Scan(p.spans[:0], text[from:start])
+		for _, s := range p.spans {
+			p.finds = append(p.finds, find{from + s.Start, from + s.End, replaceFound, Hit{Type: s.Type, Rule: s.Rule}})
+		}
+		if found {
+			p.finds = append(p.finds, find{start: start, end: end, action: drop})
+		}
+		from = end
+	}
+	p.settle(text)
+}
+
+// restoredIn masks only the restored values in text.
+func (p *pass) restoredIn(text string) {
+	p.finds = p.finds[:0]
+	p.settle(text)
+}
+
+// settle adds the restored values to the finds and makes the edits. Of two
+// finds that overlap, the later one keeps the part that the earlier leaves.
+func (p *pass) settle(text string) {
+	if p.findRestored(text) {
+		for start, end := range placeholders(text) {
+			p.finds = append(p.finds, find{start: start, end: end, action: keep})
+		}
+		slices.SortFunc(p.finds, func(a, b find) int {
+			return cmp.Or(a.start-b.start, b.end-a.end, cmp.Compare(a.action, b.action))
+		})
+	}
+	done := 0
+	for _, f := range p.finds {
+		if f.end <= done || p.stopped() {
+			continue
+		}
+		start := max(f.start, done)
+		done = f.end
+		switch f.action {
+		case keep:
+		case drop:
+			p.edits = append(p.edits, edit{start, f.end, token.Withheld})
+		default:
+			if f.action == replaceFound || start > f.start {
+				f.hit.Value = strings.Clone(text[start:f.end])
+			}
+			p.hit(start, f.end, f.hit)
+		}
+	}
+}
+
+func (p *pass) findRestored(text string) (found bool) {
+	if len(p.src.Restored) == 0 {
+		return false
+	}
+	for value, hit := range p.src.Restored {
+		for at := 0; value != ""; {
+			skip := strings.Index(text[at:], value)
+			if skip < 0 {
+				break
+			}
+			start, end := at+skip, at+skip+len(value)
+			if splitsWord(text, start) || splitsWord(text, end) {
+				at = start + 1
+				continue
+			}
+			p.finds = append(p.finds, find{start, end, replaceRestored, hit})
+			at, found = end, true
+		}
+	}
+	return found
+}
+
+func splitsWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return isWordRune(before) && isWordRune(after)
+}
+
+// placeholders yields the range of each token, [HIDDEN] and [WITHHELD] in text.
+func placeholders(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for at := 0; ; {
+			skip := strings.IndexByte(text[at:], '[')
+			if skip < 0 {
+				return
+			}
+			at += skip
+			_, length := token.Leading(text[at:])
+			for _, fixed := range [...]string{token.Hidden, token.Withheld} {
+				if strings.HasPrefix(text[at:], fixed) {
+					length = len(fixed)
+				}
+			}
+			if length > 0 && !yield(at, at+length) {
+				return
+			}
+			at += max(length, 1)
+		}
+	}
+}

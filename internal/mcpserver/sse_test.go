@@ -11,12 +11,12 @@ import (
 	"time"
 )
 
-// openStream gives an initialised stream's address for POSTs, and the events still to come.
-func openStream(t *testing.T, f *fixture, key string) (endpoint string, rest *bufio.Reader) {
+// openStream gives the POST address of an initialised stream of the key "anna", and the events still to come.
+func openStream(t *testing.T, f *fixture) (endpoint string, rest *bufio.Reader) {
 	t.Helper()
-	rest = bufio.NewReader(f.do(t, "GET", "/sse", key, "").body)
+	rest = bufio.NewReader(f.do(t, "GET", "/sse", "anna", "").body)
 	endpoint = nextData(t, rest)
-	f.do(t, "POST", endpoint, key, `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2024-11-05"}}`)
+	f.do(t, "POST", endpoint, "anna", `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2024-11-05"}}`)
 	nextData(t, rest)
 	return endpoint, rest
 }
@@ -43,7 +43,7 @@ func wantEnd(t *testing.T, events io.Reader) {
 
 func TestStreamTakesOnlyItsOwnersMessages(t *testing.T) {
 	f := serve(t)
-	endpoint, events := openStream(t, f, "anna")
+	endpoint, events := openStream(t, f)
 	for _, tt := range []struct {
 		key, body string
 		status    int
@@ -64,7 +64,7 @@ func TestStreamTakesOnlyItsOwnersMessages(t *testing.T) {
 
 func TestRevokedKeyLosesTheAnswerInFlight(t *testing.T) {
 	f := serve(t)
-	endpoint, events := openStream(t, f, "anna")
+	endpoint, events := openStream(t, f)
 	f.do(t, "POST", endpoint, "anna", toolCall("1", "wait"))
 	await(t, "the call", f.started)
 	f.revokeKeys()
@@ -74,7 +74,7 @@ func TestRevokedKeyLosesTheAnswerInFlight(t *testing.T) {
 
 func TestCloseEndsStreamsAndTheirCalls(t *testing.T) {
 	f := serve(t)
-	endpoint, events := openStream(t, f, "anna")
+	endpoint, events := openStream(t, f)
 	f.do(t, "POST", endpoint, "anna", toolCall("1", "wait"))
 	await(t, "the call", f.started)
 	f.server.Close()
@@ -145,7 +145,7 @@ func TestCloseDoesNotWaitForClientThatStoppedReading(t *testing.T) {
 	}))
 	t.Cleanup(web.Close)
 	f.url = web.URL
-	endpoint, events := openStream(t, f, "anna")
+	endpoint, events := openStream(t, f)
 	// An id comes back in the answer, so these overfill the connection's buffers.
 	for _, letter := range []string{"a", "b", "c", "d"} {
 		f.do(t, "POST", endpoint, "anna", toolCall(`"`+strings.Repeat(letter, 3<<20)+`"`, "echo"))

@@ -1,0 +1,142 @@
+package admin
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/manage"
+)
+
+const (
+	maxBody = 64 << 10
+	// maxRevealBody has room for a text in which each character is escaped as \uXXXX.
+	maxRevealBody = 6*manage.MaxRevealText + maxBody
+)
+
+// readBody ignores Content-Type, since curl -d calls everything a form.
+func readBody(from io.Reader, into any) error {
+	limit := maxBody
+	if _, ok := into.(*revealBody); ok {
+		limit = maxRevealBody
+	}
+	body, err := io.ReadAll(io.LimitReader(from, int64(limit)+1))
+	switch {
+	case err != nil:
+		return unreadable("the body was cut off: send it again")
+	case len(body) > limit:
+		return inputError{manage.ErrTooLarge.Saying("the body is longer than %d bytes: send less at a time", limit)}
+	case !utf8.Valid(body):
+		return unreadable("the body is not in UTF-8: save or send it in that encoding")
+	}
+	members := membersOf(into)
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	if !bytes.HasPrefix(body, []byte("{")) {
+		return unreadable("the body must be a JSON object; its members can be %s", strings.Join(members, ", "))
+	}
+	if err := json.Unmarshal(body, into, json.RejectUnknownMembers(true)); err != nil {
+		return explain(err, members)
+	}
+	return nil
+}
+
+// explain names only members that the route has, since the rest of a body may be a secret.
+func explain(err error, members []string) error {
+	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			return unreadable("the member %s is given twice: keep one", memberAt(broken.JSONPointer, members))
+		}
+		return unreadable("the body is not valid JSON at byte %d: check its quotes and commas, and the shell's quoting", broken.ByteOffset)
+	}
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return unreadable("the body is not valid JSON")
+	}
+	member := memberAt(wrong.JSONPointer, members)
+	switch {
+	case !errors.Is(err, json.ErrUnknownName):
+		return unreadable("the member %s has the wrong type: %s is expected there", member, kindOf(wrong.GoType))
+	case member != "":
+		return unreadable("a member is in the wrong letter case: write %s", member)
+	default:
+		return unreadable("the member at byte %d is unknown: this route takes %s", wrong.ByteOffset, strings.Join(members, ", "))
+	}
+}
+
+func memberAt(pointer jsontext.Pointer, members []string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(string(pointer), "/"), "/")
+	for _, member := range members {
+		if strings.EqualFold(member, strconv.Quote(name)) {
+			return member
+		}
+	}
+	return ""
+}
+
+func membersOf(body any) (quoted []string) {
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(body).Elem()) {
+		if !field.Anonymous {
+			quoted = append(quoted, strconv.Quote(field.Tag.Get("json")))
+		}
+	}
+	return quoted
+}
+
+func kindOf(t reflect.Type) string {
+	switch {
+	case t != nil && t.Kind() == reflect.Bool:
+		return "true or false, without quotes,"
+	case t != nil && t.Kind() == reflect.Slice:
+		return "an array of strings"
+	default:
+		return "a string"
+	}
+}
+
+func readExpiry(text string) (time.Time, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, unreadable("expires_at must be a date, 2030-01-31, or a time with its zone, 2030-01-31T18:00:00+03:00")
+}
+
+// readAuditQuery refuses what it does not know: a mistyped filter would select everything.
+func readAuditQuery(raw string) (q manage.AuditQuery, err error) {
+	values, err := url.ParseQuery(raw)
+	if err != nil {
+		return q, unreadable("the query is not well formed: percent-encode its values")
+	}
+	limit, before := "0", "0"
+	targets := map[string]*string{
+		"token": &q.Token, "sha256": &q.SHA256, "tool": &q.Tool, "user": &q.User,
+		"base": &q.Base, "outcome": &q.Outcome, "limit": &limit, "before": &before,
+	}
+	for name, given := range values {
+		target, known := targets[name]
+		if !known || len(given) > 1 || given[0] == "" {
+			return q, unreadable("the parameters are token, sha256, tool, user, base, outcome, limit and before, each at most once and with a value")
+		}
+		*target = given[0]
+	}
+	if q.Limit, err = strconv.Atoi(limit); err == nil {
+		q.Before, err = strconv.ParseInt(before, 10, 64)
+	}
+	if err != nil {
+		return q, unreadable("limit and before must be whole numbers")
+	}
+	return q, nil
+}

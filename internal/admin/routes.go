@@ -1,0 +1,135 @@
+package admin
+
+import (
+	"net/http"
+
+	"zavesa/internal/access"
+	"zavesa/internal/manage"
+)
+
+// A changed object may repeat its own name, as GET gave it.
+type (
+	baseBody struct {
+		ID string `json:"id"`
+		manage.BaseChange
+	}
+	userBody struct {
+		Name string `json:"name"`
+		manage.UserChange
+	}
+	roleBody struct {
+		Name string `json:"name"`
+		manage.RoleChange
+	}
+)
+
+type (
+	newUserBody struct {
+		Name string `json:"name"`
+		Role string `json:"role"`
+	}
+	keyBody struct {
+		Kind      access.KeyKind `json:"kind"`
+		Title     string         `json:"title"`
+		ExpiresAt string         `json:"expires_at"`
+	}
+	switchBody struct {
+		Enabled *bool `json:"enabled"`
+	}
+	revealBody struct {
+		Text *string `json:"text"`
+	}
+)
+
+func (a *api) routes() map[string]methods {
+	const get, post, patch, remove = http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete
+	s := a.service
+	return map[string]methods{
+		"onec": {
+			get: list("bases", func(r request) ([]manage.BaseInfo, error) { return s.Bases(r.Context(), r.actor) }),
+			post: withBody(s, manage.BaseAdd, http.StatusCreated, func(r request, b manage.NewBase) (any, error) {
+				return s.AddBase(r.Context(), r.actor, b)
+			}),
+		},
+		"onec/{name}": {
+			get: show(func(r request) (any, error) { return s.Base(r.Context(), r.actor, r.name()) }),
+			patch: withBody(s, manage.BaseUpdate, http.StatusOK, func(r request, b baseBody) (any, error) {
+				if r.renames(b.ID) {
+					return nil, errRename
+				}
+				return s.UpdateBase(r.Context(), r.actor, r.name(), b.BaseChange)
+			}),
+			remove: deletion(func(r request) error { return s.DeleteBase(r.Context(), r.actor, r.name()) }),
+		},
+		"onec/{name}/read-only": {
+			post: withBody(s, manage.BaseReadOnly, http.StatusOK, func(r request, b switchBody) (any, error) {
+				if b.Enabled == nil {
+					return nil, unreadable(`send {"enabled":true} or {"enabled":false}`)
+				}
+				return s.SetReadOnly(r.Context(), r.actor, r.name(), *b.Enabled)
+			}),
+		},
+		"users": {
+			get: list("users", func(r request) ([]access.User, error) { return s.Users(r.Context(), r.actor) }),
+			post: withBody(s, manage.UserAdd, http.StatusCreated, func(r request, b newUserBody) (any, error) {
+				return s.AddUser(r.Context(), r.actor, b.Name, b.Role)
+			}),
+		},
+		"users/{name}": {
+			get: show(func(r request) (any, error) { return s.User(r.Context(), r.actor, r.name()) }),
+			patch: withBody(s, manage.UserUpdate, http.StatusOK, func(r request, b userBody) (any, error) {
+				if r.renames(b.Name) {
+					return nil, errRename
+				}
+				return s.UpdateUser(r.Context(), r.actor, r.name(), b.UserChange)
+			}),
+			remove: deletion(func(r request) error { return s.DeleteUser(r.Context(), r.actor, r.name()) }),
+		},
+		"users/{name}/keys": {
+			get: list("keys", func(r request) ([]manage.KeyInfo, error) { return s.Keys(r.Context(), r.actor, r.name()) }),
+			post: withBody(s, manage.KeyAdd, http.StatusCreated, func(r request, b keyBody) (any, error) {
+				expiry, err := readExpiry(b.ExpiresAt)
+				if err != nil {
+					return nil, err
+				}
+				return s.AddKey(r.Context(), r.actor, r.name(), manage.NewKey{Kind: b.Kind, Title: b.Title, ExpiresAt: expiry})
+			}),
+		},
+		"users/{name}/keys/{id}": {
+			remove: deletion(func(r request) error { return s.RevokeKey(r.Context(), r.actor, r.name(), r.PathValue("id")) }),
+		},
+		"roles": {
+			get: list("roles", func(r request) ([]access.Role, error) { return s.Roles(r.Context(), r.actor) }),
+			post: withBody(s, manage.RoleAdd, http.StatusCreated, func(r request, b roleBody) (any, error) {
+				return s.AddRole(r.Context(), r.actor, b.Name, b.RoleChange)
+			}),
+		},
+		"roles/{name}": {
+			get: show(func(r request) (any, error) { return s.Role(r.Context(), r.actor, r.name()) }),
+			patch: withBody(s, manage.RoleUpdate, http.StatusOK, func(r request, b roleBody) (any, error) {
+				if r.renames(b.Name) {
+					return nil, errRename
+				}
+				return s.UpdateRole(r.Context(), r.actor, r.name(), b.RoleChange)
+			}),
+			remove: deletion(func(r request) error { return s.DeleteRole(r.Context(), r.actor, r.name()) }),
+		},
+		"audit": {
+			get: withInput(s, manage.AuditSearch, http.StatusOK, func(r request) (any, error) {
+				q, err := readAuditQuery(r.URL.RawQuery)
+				if err != nil {
+					return nil, err
+				}
+				return s.Audit(r.Context(), r.actor, q)
+			}),
+		},
+		"reveal": {
+			post: withBody(s, manage.DataReveal, http.StatusOK, func(r request, b revealBody) (any, error) {
+				if b.Text == nil {
+					return nil, unreadable(`send {"text":"…"} with the tokens in it`)
+				}
+				return s.Reveal(r.Context(), r.actor, *b.Text)
+			}),
+		},
+	}
+}

@@ -1,0 +1,125 @@
+// Package infobase keeps the list of 1C bases: where each is, how to sign in,
+// and whether it may be written to.
+//
+// Nothing is cached. Credentials are sealed to their base and its URL, so they
+// never go to an address that was changed behind the gateway's back: like
+// damaged ones, they then read as none.
+package infobase
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+
+	"zavesa/internal/seal"
+	"zavesa/internal/store"
+)
+
+// IDRule says in words what [ValidID] accepts.
+const IDRule = "1 to 32 small Latin letters, digits, - and _, starting with a letter or a digit"
+
+var idShape = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,31}$`)
+
+// ErrNotFound means that no base has this id.
+var ErrNotFound = errors.New("no such base")
+
+// ValidID reports whether a base can have this id.
+func ValidID(id string) bool { return idShape.MatchString(id) }
+
+// A Base is one 1C infobase. Printing or logging it shows its id alone.
+type Base struct {
+	ID, Title string
+	// URL is the publication, without /odata/. It is empty if the base has none.
+	URL            string
+	User, Password string
+
+	Production, SafeReadOnly bool
+	// Unvetted marks a read-only base that may be a protected one under another
+	// URL: it got its address from someone who could not have made it writable.
+	Unvetted bool
+}
+
+func (b Base) String() string { return b.ID }
+
+// LogValue keeps the credentials out of a structured log.
+func (b Base) LogValue() slog.Value { return slog.StringValue(b.ID) }
+
+// Protected reports whether b is a production base in read-only mode.
+func (b Base) Protected() bool { return b.Production && b.SafeReadOnly }
+
+func (b Base) placeOf(secret string) string { return secret + " " + b.ID + " " + b.URL }
+
+// A Registry is safe for concurrent use.
+type Registry struct {
+	store *store.Store
+	box   seal.Box
+}
+
+// New returns the bases in the store.
+func New(s *store.Store) *Registry { return &Registry{store: s, box: s.Keys.Box("base-credentials")} }
+
+// Get gives the base, or [ErrNotFound].
+func (r *Registry) Get(ctx context.Context, id string) (Base, error) {
+	return r.GetIn(ctx, r.store.Reader(), id)
+}
+
+// List gives all bases, by id.
+func (r *Registry) List(ctx context.Context) ([]Base, error) { return r.ListIn(ctx, r.store.Reader()) }
+
+// GetIn is [Registry.Get] inside the caller's transaction.
+func (r *Registry) GetIn(ctx context.Context, q store.Querier, id string) (Base, error) {
+	found, err := r.read(ctx, q, `WHERE id = $1`, id)
+	if err != nil {
+		return Base{}, err
+	}
+	if len(found) == 0 {
+		return Base{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// ListIn is [Registry.List] inside the caller's transaction.
+func (r *Registry) ListIn(ctx context.Context, q store.Querier) ([]Base, error) {
+	return r.read(ctx, q, `ORDER BY id`)
+}
+
+// Save adds or replaces the base.
+func (r *Registry) Save(ctx context.Context, tx *sql.Tx, b Base) error {
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO bases (id, title, url, sealed_user, sealed_password, production, safe_read_only, unvetted)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (id) DO UPDATE SET title = $2, url = $3, sealed_user = $4, sealed_password = $5,
+			production = $6, safe_read_only = $7, unvetted = $8`,
+		b.ID, b.Title, b.URL, r.box.Seal(b.User, b.placeOf("user")), r.box.Seal(b.Password, b.placeOf("password")),
+		b.Production, b.SafeReadOnly, b.Unvetted)
+	return err
+}
+
+// Delete removes the base. Its tokens and audit records stay.
+func (r *Registry) Delete(ctx context.Context, tx *sql.Tx, id string) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM bases WHERE id = $1`, id)
+	return err
+}
+
+// read compares each flag with FALSE, so that a damaged one reads as on.
+func (r *Registry) read(ctx context.Context, q store.Querier, clause string, args ...any) ([]Base, error) {
+	var found []Base
+	err := store.Each(ctx, q, func(row *sql.Rows) error {
+		var b Base
+		var user, password []byte
+		err := row.Scan(&b.ID, &b.Title, &b.URL, &user, &password, &b.Production, &b.SafeReadOnly, &b.Unvetted)
+		// Failing here would leave no way to enter the credentials again.
+		b.User, _ = r.box.Open(user, b.placeOf("user"))
+		b.Password, _ = r.box.Open(password, b.placeOf("password"))
+		found = append(found, b)
+		return err
+	}, `SELECT id, title, url, sealed_user, sealed_password, production <> FALSE, safe_read_only <> FALSE, unvetted <> FALSE
+		FROM bases `+clause, args...)
+	if err != nil {
+		return nil, fmt.Errorf("read the bases: %w", err)
+	}
+	return found, nil
+}

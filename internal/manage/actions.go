@@ -1,0 +1,51 @@
+package manage
+
+import (
+	"zavesa/internal/call"
+	"zavesa/internal/infobase"
+)
+
+// An Action is one kind of thing that a person does: its name in the audit,
+// and the permissions of which it needs at least one.
+type Action struct {
+	name  string
+	needs []call.Permission
+	base  string
+}
+
+func action(name string, needs ...call.Permission) Action { return Action{name: name, needs: needs} }
+
+// on names the base that the action is about. What cannot be an id names none.
+func (a Action) on(id string) Action {
+	a.base = ""
+	if id = tidy(id); infobase.ValidID(id) {
+		a.base = id
+	}
+	return a
+}
+
+// The actions. Each method of [Service] adds the rules that depend on its object.
+var (
+	BaseRead     = action("base.read", call.SettingsManage)
+	BaseAdd      = action("base.add", call.SettingsManage)
+	BaseUpdate   = action("base.update", call.SettingsManage)
+	BaseDelete   = action("base.delete", call.SettingsManage)
+	BaseReadOnly = action("base.read_only", call.SettingsManage, liftingRight)
+
+	UserRead   = action("user.read", call.UsersManage)
+	UserAdd    = action("user.add", call.UsersManage)
+	UserUpdate = action("user.update", call.UsersManage)
+	UserDelete = action("user.delete", call.UsersManage)
+
+	KeyRead   = action("key.read", call.UsersManage)
+	KeyAdd    = action("key.add", call.UsersManage)
+	KeyRevoke = action("key.revoke", call.UsersManage)
+
+	RoleRead   = action("role.read", call.UsersManage)
+	RoleAdd    = action("role.add", call.UsersManage)
+	RoleUpdate = action("role.update", call.UsersManage)
+	RoleDelete = action("role.delete", call.UsersManage)
+
+	AuditSearch = action("audit.search", call.AuditRead)
+	DataReveal  = action("reveal", call.DataReveal)
+)

@@ -1,0 +1,121 @@
+package manage
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"zavesa/internal/access"
+	"zavesa/internal/call"
+)
+
+// lastYear is the last that RFC 3339 can spell.
+const lastYear = 9999
+
+// A NewKey asks for a key. With a zero ExpiresAt it lasts until it is revoked.
+type NewKey struct {
+	Kind      access.KeyKind
+	Title     string
+	ExpiresAt time.Time
+}
+
+// KeyInfo is what may be shown of a key at any time.
+type KeyInfo = access.Key
+
+// An IssuedKey holds the secret, which cannot be had again.
+type IssuedKey struct {
+	KeyInfo
+	Key string `json:"key"`
+}
+
+// Keys lists a user's keys, without their secrets.
+func (s *Service) Keys(ctx context.Context, actor call.Caller, user string) ([]KeyInfo, error) {
+	return answer(ctx, s.read, actor, KeyRead, func(a *attempt) ([]KeyInfo, error) { return a.keysOf(ctx, user) })
+}
+
+// AddKey issues a key to a user.
+func (s *Service) AddKey(ctx context.Context, actor call.Caller, user string, k NewKey) (IssuedKey, error) {
+	return answer(ctx, s.change, actor, KeyAdd, func(a *attempt) (issued IssuedKey, err error) {
+		holder, role, err := a.user(ctx, user)
+		if err != nil {
+			return issued, err
+		}
+		if err := a.mayGrant(role); err != nil {
+			return issued, err
+		}
+		if issued.KeyInfo, err = a.describeKey(k); err != nil {
+			return issued, err
+		}
+		if holder.Disabled {
+			return issued, ErrConflict.Saying("the user is disabled, so the key would not work: enable the user first")
+		}
+		a.detail += fmt.Sprintf(" key=%s kind=%s", issued.ID, issued.Kind)
+		if !issued.ExpiresAt.IsZero() {
+			a.detail += " expires_at=" + issued.ExpiresAt.Format(time.RFC3339)
+		}
+		issued.Key, err = a.People.IssueKey(ctx, a.tx, holder, issued.KeyInfo)
+		return issued, err
+	})
+}
+
+// RevokeKey ends one of a user's keys. Revoking it again changes nothing.
+func (s *Service) RevokeKey(ctx context.Context, actor call.Caller, user, id string) error {
+	return s.change(ctx, actor, KeyRevoke, func(a *attempt) error {
+		keys, err := a.keysOf(ctx, user)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(keys, func(k KeyInfo) bool { return k.ID == id }) {
+			return ErrNotFound.Saying("the user has no key with this id: take the id from the list of their keys")
+		}
+		a.detail += " key=" + id
+		return access.RevokeKey(ctx, a.tx, id)
+	})
+}
+
+func (a *attempt) keysOf(ctx context.Context, user string) ([]KeyInfo, error) {
+	holder, err := a.handledUser(ctx, user)
+	if err != nil {
+		return nil, err
+	}
+	return access.Keys(ctx, a.q, holder)
+}
+
+func (a *attempt) describeKey(k NewKey) (KeyInfo, error) {
+	kind, err := access.ParseKeyKind(string(k.Kind))
+	if err != nil {
+		return KeyInfo{}, ErrInvalid.Saying("%v", err)
+	}
+	info := KeyInfo{
+		ID: uuid.NewString(), Kind: kind, Title: k.Title, IssuedBy: a.actor.User, IssuedByOwner: a.byOwner(),
+		CreatedAt: now(), ExpiresAt: k.ExpiresAt.UTC().Truncate(time.Millisecond),
+	}
+	if !k.ExpiresAt.IsZero() && (!info.ExpiresAt.After(info.CreatedAt) || info.ExpiresAt.Year() > lastYear) {
+		return info, ErrInvalid.Saying("the key's expiry must be in the future, by the year %d: change it or leave it out", lastYear)
+	}
+	return info, checkLine("title", k.Title)
+}
+
+// revokeLesserKeys is for people who gain a reserved permission. Whoever made
+// an admin key for them may have kept a copy, and would gain it too.
+func (a *attempt) revokeLesserKeys(ctx context.Context, holders ...access.User) error {
+	for _, holder := range holders {
+		keys, err := access.Keys(ctx, a.q, holder)
+		if err != nil {
+			return err
+		}
+		for _, k := range keys {
+			if k.Kind != access.AdminKey || k.IssuedByOwner || !k.RevokedAt.IsZero() {
+				continue
+			}
+			a.detail += " revoked_key=" + k.ID
+			if err := access.RevokeKey(ctx, a.tx, k.ID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"zavesa/internal/audit"
+	"zavesa/internal/call"
+	"zavesa/internal/token"
+	"zavesa/internal/vault"
+)
+
+const (
+	// MaxRevealText is the most bytes of text that [Service.Reveal] takes.
+	MaxRevealText = 1 << 20
+
+	maxRevealTokens = 10_000
+	maxRevealValues = 16 << 20
+	revealRule      = "reveal"
+)
+
+// Revealed is a text with real values in it.
+type Revealed struct {
+	Text string `json:"text"`
+	// Unknown lists the tokens that were left: never issued, or not the actor's to see.
+	Unknown []string `json:"unknown"`
+}
+
+// Reveal puts values in place of the tokens in text. It answers only once the
+// trail has them: in one record for each base, so that each base's auditor sees their own.
+func (s *Service) Reveal(ctx context.Context, actor call.Caller, text string) (Revealed, error) {
+	// The vault is read first, so that a long text does not hold up every writer.
+	r, err := answer(ctx, s.read, actor, DataReveal, func(a *attempt) (revelation, error) { return a.lookUp(ctx, text) })
+	if err != nil {
+		return Revealed{}, err
+	}
+	return answer(ctx, s.change, actor, DataReveal, func(a *attempt) (Revealed, error) {
+		a.detail = fmt.Sprintf("unknown_tokens=%d", len(r.Unknown))
+		for _, base := range slices.Sorted(maps.Keys(r.byBase)) {
+			a.action = DataReveal.on(base)
+			if base != "" && !a.actor.Sees(base) {
+				return Revealed{}, forbidden("your role has just lost a base: send the text again")
+			}
+			if err := a.record(ctx, r.byBase[base]); err != nil {
+				return Revealed{}, err
+			}
+		}
+		return r.Revealed, nil
+	})
+}
+
+type revelation struct {
+	Revealed
+	// byBase has the actor's own tokens under "".
+	byBase map[string][]audit.Finding
+}
+
+func (a *attempt) lookUp(ctx context.Context, text string) (revelation, error) {
+	r := revelation{byBase: map[string][]audit.Finding{}}
+	if len(text) > MaxRevealText {
+		return r, ErrTooLarge.Saying("the text is longer than %d bytes: reveal it in parts", MaxRevealText)
+	}
+	values, size := map[token.Token]string{}, 0
+	for _, t := range token.All(text) {
+		if _, seen := values[t]; !seen {
+			value, base, err := a.valueOf(ctx, t)
+			switch {
+			case errors.Is(err, vault.ErrUnknown):
+				value = t.String()
+				r.Unknown = append(r.Unknown, value)
+			case err != nil:
+				return r, err
+			default:
+				r.byBase[base] = append(r.byBase[base], audit.Finding{Rule: revealRule, Token: t.String()})
+			}
+			values[t] = value
+		}
+		if size += len(values[t]); size > maxRevealValues || len(values) > maxRevealTokens {
+			return r, ErrTooLarge.Saying("the text has over %d different tokens, or their values take over %d bytes: reveal it in parts",
+				maxRevealTokens, maxRevealValues)
+		}
+	}
+	r.Text = token.Replace(text, func(t token.Token) string { return values[t] })
+	return r, nil
+}
+
+// valueOf also gives the base through which the actor has the right to the value.
+func (a *attempt) valueOf(ctx context.Context, t token.Token) (value, base string, err error) {
+	value, err = a.Vault.Reveal(ctx, t, func(source vault.Source) bool {
+		id, isBase := source.Base()
+		if isBase && a.actor.Sees(id) {
+			base = id
+			return true
+		}
+		return source == vault.FromUser(a.actor.UserID)
+	})
+	return value, base, err
+}

@@ -1,0 +1,84 @@
+package manage
+
+import (
+	"slices"
+
+	"zavesa/internal/access"
+	"zavesa/internal/call"
+	"zavesa/internal/config"
+)
+
+var (
+	// reserved permissions make a role, and its holders, the owner's alone to handle.
+	reserved = []call.Permission{
+		call.BillingManage, call.MaskingRelax, call.DataReveal, call.DataPayroll, call.DraftsApprove, call.AuditHashes,
+	}
+	// everyday permissions can be given by someone who does not hold them.
+	everyday = []call.Permission{call.DataRead, call.DraftsCreate, call.DevUse}
+)
+
+func (a *attempt) byOwner() bool { return a.actor.Role == access.Owner }
+
+// mayHandle says whether the actor may touch the role or its holders at all.
+func (a *attempt) mayHandle(r access.Role) error {
+	if a.byOwner() {
+		return nil
+	}
+	if i := slices.IndexFunc(reserved, r.Holds); i >= 0 {
+		return forbidden("only the owner handles a role with %s, its people and their keys: ask the owner", reserved[i])
+	}
+	// Roles outlive TRUST_ENABLED=false, so they are judged as if masking were on.
+	trust := config.Trust{Strictness: a.Trust.Strictness}
+	if !trust.Resolve(r.Strictness).Covers(trust.Resolve(call.Inherit)) {
+		return forbidden("only the owner handles a role masked more loosely than inherit, its people and their keys: ask the owner")
+	}
+	beyond := func(id string) bool { return id == access.AllBases || !a.actor.Sees(id) }
+	if !a.actor.AllBases && slices.ContainsFunc(r.Bases, beyond) {
+		return forbidden("the role has bases that are not open to you: keep to your own bases, or ask the owner")
+	}
+	return nil
+}
+
+// mayGrant says whether the actor may put the role's rights into someone's
+// hands, which could be the actor's own under another name.
+func (a *attempt) mayGrant(r access.Role) error {
+	if err := a.mayHandle(r); err != nil {
+		return err
+	}
+	for _, p := range r.Permissions {
+		switch {
+		case a.actor.Can(p):
+		case !slices.Contains(everyday, p):
+			return forbidden("you cannot give %s, which you do not hold: ask the owner", p)
+		case r.Holds(call.UsersManage):
+			// Otherwise two managers could raise each other.
+			return forbidden("you cannot give %s, which you do not hold, together with users.manage: ask the owner", p)
+		}
+	}
+	return nil
+}
+
+// mayRemask compares the settings, not what they mean today: TRUST_STRICTNESS
+// can change, and with it what inherit masks.
+func (a *attempt) mayRemask(from, to call.Strictness) error {
+	order := access.Strictnesses()
+	if slices.Index(order, to) < slices.Index(order, from) && !a.actor.Can(call.MaskingRelax) {
+		return forbidden("going from %s to %s loosens masking, which needs masking.relax: ask the owner", from, to)
+	}
+	return nil
+}
+
+// mayReshape says whether the actor may replace the rights of a role or a person.
+func (a *attempt) mayReshape(before, after access.Role) error {
+	if err := a.mayHandle(before); err != nil {
+		return err
+	}
+	if err := a.mayRemask(before.Strictness, after.Strictness); err != nil {
+		return err
+	}
+	return a.mayGrant(after)
+}
+
+func gainsReserved(before, after access.Role) bool {
+	return slices.ContainsFunc(reserved, func(p call.Permission) bool { return after.Holds(p) && !before.Holds(p) })
+}

@@ -1,0 +1,168 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"zavesa/internal/access"
+	"zavesa/internal/call"
+	"zavesa/internal/infobase"
+)
+
+// A RoleChange leaves what is nil as it is. A list replaces the old one whole.
+type RoleChange struct {
+	Strictness  *call.Strictness   `json:"strictness"`
+	Verbosity   *call.Verbosity    `json:"verbosity"`
+	Permissions *[]call.Permission `json:"permissions"`
+	Bases       *[]string          `json:"bases"`
+}
+
+// Roles lists the built-in and custom roles.
+func (s *Service) Roles(ctx context.Context, actor call.Caller) ([]access.Role, error) {
+	return answer(ctx, s.read, actor, RoleRead, func(a *attempt) ([]access.Role, error) { return access.Roles(ctx, a.q) })
+}
+
+// Role gives one role.
+func (s *Service) Role(ctx context.Context, actor call.Caller, name string) (access.Role, error) {
+	return answer(ctx, s.read, actor, RoleRead, func(a *attempt) (access.Role, error) { return a.role(ctx, name) })
+}
+
+// AddRole adds a custom role. Unless c says otherwise, it is masked as inherit
+// and has no permissions and the actor's own bases.
+func (s *Service) AddRole(ctx context.Context, actor call.Caller, name string, c RoleChange) (access.Role, error) {
+	return answer(ctx, s.change, actor, RoleAdd, func(a *attempt) (access.Role, error) {
+		blank := access.Role{Name: access.Fold(name), Strictness: call.Inherit, Verbosity: call.Standard, Bases: a.actor.Bases}
+		if a.actor.AllBases {
+			blank.Bases = []string{access.AllBases}
+		}
+		if _, ok := access.CleanName(blank.Name); !ok {
+			return blank, ErrInvalid.Saying("a role's name must be %s", access.NameRule)
+		}
+		role, err := a.changedRole(ctx, blank, c)
+		if err != nil {
+			return role, err
+		}
+		a.detail = fmt.Sprintf("role=%q strictness=%s verbosity=%s permissions=%s bases=%s",
+			role.Name, role.Strictness, role.Verbosity, role.Permissions, role.Bases)
+		if err := a.mayReshape(blank, role); err != nil {
+			return role, err
+		}
+		if _, err := access.FindRole(ctx, a.q, role.Name); err == nil {
+			return role, ErrExists.Saying("a role has this name already: change that role, or choose another name")
+		} else if !errors.Is(err, access.ErrNotFound) {
+			return role, err
+		}
+		return role, access.SaveRole(ctx, a.tx, role)
+	})
+}
+
+// UpdateRole changes a role, for all its holders from their next call.
+func (s *Service) UpdateRole(ctx context.Context, actor call.Caller, name string, c RoleChange) (access.Role, error) {
+	return answer(ctx, s.change, actor, RoleUpdate, func(a *attempt) (access.Role, error) {
+		old, err := a.role(ctx, name)
+		if err != nil {
+			return old, err
+		}
+		role, err := a.changedRole(ctx, old, c)
+		if err != nil {
+			return old, err
+		}
+		a.detail += changed("strictness", old.Strictness, role.Strictness) + changed("verbosity", old.Verbosity, role.Verbosity) +
+			changed("permissions", old.Permissions, role.Permissions) + changed("bases", old.Bases, role.Bases)
+		if err := a.mayReshape(old, role); err != nil {
+			return old, err
+		}
+		if role.Name == a.actor.Role && slices.ContainsFunc(role.Permissions, func(p call.Permission) bool { return !old.Holds(p) }) {
+			return old, forbidden("you cannot add permissions to your own role: ask the owner")
+		}
+		if role.Name == access.Owner && (!slices.Equal(role.Permissions, old.Permissions) || !role.HasAllBases()) {
+			return old, ErrConflict.Saying("the owner role keeps every permission and base: add a custom role for narrower rights")
+		}
+		if err := access.SaveRole(ctx, a.tx, role); err != nil || !gainsReserved(old, role) {
+			return role, err
+		}
+		holders, err := access.Holders(ctx, a.q, role.Name)
+		if err != nil {
+			return old, err
+		}
+		return role, a.revokeLesserKeys(ctx, holders...)
+	})
+}
+
+// DeleteRole removes a custom role that nobody holds.
+func (s *Service) DeleteRole(ctx context.Context, actor call.Caller, name string) error {
+	return s.change(ctx, actor, RoleDelete, func(a *attempt) error {
+		role, err := a.role(ctx, name)
+		if err != nil {
+			return err
+		}
+		if err := a.mayHandle(role); err != nil {
+			return err
+		}
+		if slices.Contains(access.BuiltInRoles(), role.Name) {
+			return ErrConflict.Saying("a built-in role cannot be deleted: leave it unused")
+		}
+		if holders, err := access.Holders(ctx, a.q, role.Name); err != nil {
+			return err
+		} else if len(holders) > 0 {
+			return ErrConflict.Saying("the role is in use: first move its people (%d) to another role", len(holders))
+		}
+		return access.DeleteRole(ctx, a.tx, role)
+	})
+}
+
+// role finds the object of the attempt, and names it in the record.
+func (a *attempt) role(ctx context.Context, name string) (access.Role, error) {
+	role, err := access.FindRole(ctx, a.q, name)
+	if errors.Is(err, access.ErrNotFound) {
+		return role, ErrNotFound.Saying("there is no such role: take the name from the list of roles")
+	}
+	a.detail = fmt.Sprintf("role=%q", role.Name)
+	return role, err
+}
+
+func (a *attempt) changedRole(ctx context.Context, old access.Role, c RoleChange) (access.Role, error) {
+	r := old
+	set(&r.Strictness, c.Strictness)
+	set(&r.Verbosity, c.Verbosity)
+	set(&r.Permissions, c.Permissions)
+	set(&r.Bases, c.Bases)
+	r.Strictness, r.Verbosity = tidy(r.Strictness), tidy(r.Verbosity)
+	r.Permissions, r.Bases = tidyList(r.Permissions), tidyList(r.Bases)
+
+	switch {
+	case !slices.Contains(access.Strictnesses(), r.Strictness):
+		return r, ErrInvalid.Saying("strictness must be one of %s", join(access.Strictnesses(), ", "))
+	case !slices.Contains(access.Verbosities(), r.Verbosity):
+		return r, ErrInvalid.Saying("verbosity must be one of %s", join(access.Verbosities(), ", "))
+	case slices.ContainsFunc(r.Permissions, func(p call.Permission) bool { return !access.IsPermission(p) }):
+		return r, ErrInvalid.Saying("each permission must be one of %s", join(call.Permissions(), ", "))
+	case r.HasAllBases():
+		return r, nil
+	}
+	for _, id := range r.Bases {
+		if !infobase.ValidID(id) {
+			return r, ErrInvalid.Saying(`bases must be ["*"] for all bases, or a list of the ids of bases`)
+		}
+		// A deleted base stays in its roles, which may still need its tokens and records.
+		if _, err := a.Bases.GetIn(ctx, a.q, id); errors.Is(err, infobase.ErrNotFound) {
+			if !slices.Contains(old.Bases, id) {
+				return r, ErrInvalid.Saying("there is no base %s: check its id, or add the base first", id)
+			}
+		} else if err != nil {
+			return r, err
+		}
+	}
+	return r, nil
+}
+
+func tidyList[T ~string](words []T) []T {
+	list := make([]T, len(words))
+	for i, word := range words {
+		list[i] = tidy(word)
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}

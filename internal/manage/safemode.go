@@ -1,0 +1,93 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"zavesa/internal/call"
+	"zavesa/internal/infobase"
+	"zavesa/internal/vault"
+)
+
+// liftingRight is what lifts read-only mode from production. The owner has it, as every other.
+const liftingRight = call.BillingManage
+
+// A Mode is the state in which the read-only switch left a base.
+type Mode struct {
+	ID      string `json:"id"`
+	Enabled bool   `json:"enabled"`
+}
+
+// SetReadOnly turns a base's read-only mode on or off.
+func (s *Service) SetReadOnly(ctx context.Context, actor call.Caller, id string, enabled bool) (Mode, error) {
+	return answer(ctx, s.change, actor, BaseReadOnly.on(id), func(a *attempt) (Mode, error) {
+		if enabled && !a.actor.Can(call.SettingsManage) {
+			return Mode{}, forbidden("turning read-only mode on needs settings.manage: ask an administrator")
+		}
+		b, err := a.updateBase(ctx, BaseChange{SafeReadOnly: &enabled})
+		if a.detail == "" {
+			a.detail = fmt.Sprintf("safe_read_only=%t", enabled)
+		}
+		return Mode{b.ID, b.SafeReadOnly}, err
+	})
+}
+
+// guard refuses every change that lifts read-only mode, or leads round it,
+// unless the actor has the lifting right.
+func (a *attempt) guard(ctx context.Context, old infobase.Base, b *infobase.Base) error {
+	var err error
+	repointed, lifted := b.URL != old.URL, old.SafeReadOnly && !b.SafeReadOnly
+	switch {
+	case old.Production && lifted:
+		err = a.mayLift("lifting read-only mode from a production base")
+	case old.Production && !b.Production:
+		err = a.mayLift("marking a production base as not production")
+	case old.Protected() && repointed:
+		err = a.mayLift("re-pointing a read-only production base")
+	case old.Unvetted && lifted:
+		err = a.mayOpenBesideProtected(ctx, "lifting read-only mode from a base that was added or re-pointed meanwhile")
+	}
+	if err != nil {
+		return err
+	}
+	b.Unvetted = old.Unvetted && !lifted
+	if repointed {
+		return a.point(ctx, b)
+	}
+	return nil
+}
+
+// point checks giving a base an address, be the base new or old.
+func (a *attempt) point(ctx context.Context, b *infobase.Base) error {
+	// Tokens outlive their base, so this also stops deleting it and adding it again.
+	if has, err := vault.HasTokens(ctx, a.q, vault.FromBase(b.ID)); err != nil {
+		return err
+	} else if has && !a.actor.Can(call.MaskingRelax) {
+		return forbidden("tokens were issued for base %s, and their values would go to the new address; that needs masking.relax: "+
+			"ask the owner, or add the base under a new id", b.ID)
+	}
+	err := a.mayOpenBesideProtected(ctx, "adding or re-pointing a writable base")
+	// A read-only base does no harm yet; the question is put off until it is lifted.
+	if b.Unvetted = b.SafeReadOnly && errors.Is(err, ErrForbidden); b.Unvetted {
+		return nil
+	}
+	return err
+}
+
+// mayOpenBesideProtected is for what lets writes go to a new address: two URLs can name one infobase.
+func (a *attempt) mayOpenBesideProtected(ctx context.Context, what string) error {
+	all, err := a.Bases.ListIn(ctx, a.q)
+	if err != nil || !slices.ContainsFunc(all, infobase.Base.Protected) {
+		return err
+	}
+	return a.mayLift("while a production base is read-only, " + what)
+}
+
+func (a *attempt) mayLift(what string) error {
+	if a.actor.Can(liftingRight) {
+		return nil
+	}
+	return forbidden("%s needs the owner or %s: ask one of them", what, liftingRight)
+}

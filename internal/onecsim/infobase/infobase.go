@@ -1,0 +1,101 @@
+// Package infobase lays an invented company out as the catalogs, documents and registers of 1C.
+//
+// The names are those of «Бухгалтерия предприятия» 3.0, with a few objects of payroll and trade configurations.
+// Each object has only a part of its real fields.
+package infobase
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"zavesa/internal/onecsim/company"
+	"zavesa/internal/onecsim/table"
+)
+
+// The sets that others refer to.
+const (
+	people         = "Catalog_ФизическиеЛица"
+	employees      = "Catalog_Сотрудники"
+	users          = "Catalog_Пользователи"
+	positions      = "Catalog_Должности"
+	departments    = "Catalog_ПодразделенияОрганизаций"
+	organizations  = "Catalog_Организации"
+	counterparties = "Catalog_Контрагенты"
+	contracts      = "Catalog_ДоговорыКонтрагентов"
+	bankAccounts   = "Catalog_БанковскиеСчета"
+	goods          = "Catalog_Номенклатура"
+	warehouses     = "Catalog_Склады"
+	contactKinds   = "Catalog_ВидыКонтактнойИнформации"
+	currencies     = "Catalog_Валюты" // not published, so references to it have no link
+)
+
+type loader struct {
+	*table.Base
+	c            *company.Company
+	organization *table.Row
+	rouble       *table.Row
+	writes       uint64
+	//FIELDS
+}
+
+// Load builds the infobase of a company.
+func Load(c *company.Company) *table.Base {
+	l := &loader{Base: &table.Base{Enums: enums}, c: c}
+	l.organization = l.ref(organizations, c.Organization.Key)
+	l.rouble = l.ref(currencies, fixedKey("руб."))
+	l.loadContactKinds()
+	l.loadPeople()
+	l.loadStaff()
+	l.loadCounterparties()
+	l.loadGoods()
+	//LOAD
+	return l.Base
+}
+
+func (l *loader) ref(set, key string) *table.Row { return l.Table(set).Ref(key) }
+
+// fixedKey is the key of a predefined item.
+func fixedKey(name string) string { return uuid.NewSHA1(uuid.NameSpaceOID, []byte(name)).String() }
+
+// version returns a new DataVersion.
+func (l *loader) version() string {
+	l.writes++
+	return base64.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, l.writes))
+}
+
+// catalog declares a catalog with the standard fields, followed by its own.
+func (l *loader) catalog(name, fields string) *table.Table {
+	return l.Publish(name, "Ref_Key", "Ref>"+name+" DataVersion DeletionMark:bool Code Description "+fields+" Predefined:bool PredefinedDataName")
+}
+
+// item adds an entry to a catalog; values follow the catalog's own fields.
+func (l *loader) item(t *table.Table, key, name string, values ...any) *table.Row {
+	return t.AddObject(key, append([]any{l.version(), false, fmt.Sprintf("00-%06d", len(t.Rows)+1), name}, values...)...)
+}
+
+func (l *loader) items(t *table.Table, items []*company.Item, values ...any) {
+	for _, item := range items {
+		l.item(t, item.Key, item.Name, values...)
+	}
+}
+
+var enums = []table.Enum{
+	{Name: "AllowedLength", Members: []string{"Variable", "Fixed"}},
+	{Name: "AccumulationRecordType", Members: []string{"Receipt", "Expense"}},
+	{Name: "AccountType", Members: []string{"Active", "Passive", "ActivePassive"}},
+	{Name: "ЮридическоеФизическоеЛицо", Members: []string{"ЮридическоеЛицо", "ФизическоеЛицо"}},
+	{Name: "ПолФизическогоЛица", Members: []string{"Мужской", "Женский"}},
+	{Name: "ТипыКонтактнойИнформации", Members: []string{"Адрес", "Телефон", "АдресЭлектроннойПочты", "Skype", "ВебСтраница", "Факс", "Другое"}},
+	{Name: "ВидыДоговоровКонтрагентов", Members: []string{"СПоставщиком", "СПокупателем", "Прочее"}},
+	{Name: "СтавкиНДС", Members: []string{"НДС20", "НДС10", "НДС0", "БезНДС"}},
+	{Name: "ВидыОперацийРеализацияТоваров", Members: []string{"Товары", "Услуги", "ПродажаКомиссия"}},
+	{Name: "ВидыОперацийПоступлениеДенежныхСредств", Members: []string{"ОплатаПокупателя", "ПрочееПоступление"}},
+	{Name: "ВидыОперацийСписаниеДенежныхСредств", Members: []string{
+		"ОплатаПоставщику", "ПеречислениеНалога", "ПеречислениеЗП", "ПеречислениеЗаработнойПлатыРаботнику",
+	}},
+	{Name: "ПричиныНетрудоспособности", Members: []string{"ОбщееЗаболевание", "ПоУходуЗаРебенком", "ТравмаНаПроизводстве", "Карантин"}},
+	{Name: "AllowedLength", Members: []string{"Variable", "Fixed"}}, // 1C declares it twice
+}

@@ -14,7 +14,7 @@ import (
 const (
 	// Owner is the role that holds every permission and every base.
 	Owner = "owner"
-	// AllBases, alone in [Role.Bases], opens every base, present and future.
+	// AllBases opens every base, present and future, when it is alone in [Role.Bases].
 	AllBases = "*"
 )
 

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 
 	"zavesa/internal/access"
@@ -15,7 +14,7 @@ type inputError struct{ refusal error }
 func (e inputError) Error() string { return e.refusal.Error() }
 
 func unreadable(format string, args ...any) error {
-	return inputError{manage.ErrInvalid.Saying("%s", fmt.Sprintf(format, args...))}
+	return inputError{manage.ErrInvalid.Saying(format, args...)}
 }
 
 var errRename = unreadable("a name or an id cannot be changed: leave it out, or add a new one and delete the old")

@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -200,7 +201,7 @@ func TestRightsAreReadInsideTheChange(t *testing.T) {
 	stale := g.caller("admin")
 	g.want(200, "owner", "PATCH users/admin", `{"role":"analyst"}`)
 	for _, actor := range []call.Caller{stale, {}} {
-		if _, err := g.service.AddUser(t.Context(), actor, "late", "analyst"); !manage.ErrForbidden.Is(err) {
+		if _, err := g.service.AddUser(t.Context(), actor, "late", "analyst"); !errors.Is(err, manage.ErrForbidden) {
 			t.Errorf("%q added a user: %v", actor.User, err)
 		}
 	}

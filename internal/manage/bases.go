@@ -12,6 +12,8 @@ import (
 	"zavesa/internal/odata"
 )
 
+const maxURL = 2000
+
 // A NewBase describes a base to add. It is a production one unless Production says otherwise.
 type NewBase struct {
 	ID           string `json:"id"`
@@ -166,7 +168,10 @@ func changedBase(old infobase.Base, c BaseChange) (b infobase.Base, err error) {
 	if strings.Contains(b.User, ":") {
 		return old, ErrInvalid.Saying("user cannot hold a colon, which HTTP sign-in takes for the start of the password")
 	}
-	return b, cmp.Or(checkLine("title", b.Title), checkLine("url", b.URL), checkLine("user", b.User), checkLine("password", b.Password))
+	if len(b.URL) > maxURL {
+		return old, ErrInvalid.Saying("url is longer than %d bytes: give the publication's address alone", maxURL)
+	}
+	return b, cmp.Or(checkLine("title", b.Title), checkLine("user", b.User), checkLine("password", b.Password))
 }
 
 // describeChange does not quote what is secret or could name a person.

@@ -67,14 +67,13 @@ func isLink(field string) bool {
 }
 
 // serviceFields say nothing of a person, wherever they are.
-var serviceFields = vocabularyOf(`line number ref data version deletion mark is folder predefined active period recorder
-	record set type posted тип вид действует с строки для списка страна`)
+var serviceFields = vocabularyOf("linenumber номерстроки dataversion period recorder recordtype type тип вид")
 
 func (e entity) rule(name words) *rule {
 	if r := e.valueRule(name); r != nil {
 		return r
 	}
-	if e.isClassifier() {
+	if e.isClassifier() || !e.isUnknown() && name.String() == "owner" {
 		return nil
 	}
 	switch roleOf(name) {
@@ -103,7 +102,7 @@ func (e entity) valueRule(name words) *rule {
 	if r := namedRule(name); r != nil {
 		return e.placed(r)
 	}
-	if name.within(serviceFields) && name.String() != "number" {
+	if serviceFields[strings.Join(name, "")] {
 		return nil
 	}
 	if e.holdsPapers() && name.has(paperFields) {
@@ -145,6 +144,7 @@ var (
 	itemNouns      = vocabularyOf("description presentation наименование наименования название представление name")
 	itemAdjectives = vocabularyOf(`description presentation наименование наименования название представление name полное
 		сокращенное краткое международное служебное рабочее публичное уточнение язык для печати поиска на английском display short`)
+	technical     = vocabularyOf("регистров отбор отборы настройки параметры реквизиты поля колонки показатели")
 	traderNumbers = patternOf("свидетельство номер, регистрационный номер пфр|фсс|сфр|тфомс")
 )
 
@@ -164,7 +164,7 @@ func (e entity) ownRule(name words) *rule {
 	}
 	aboutSomebody := e.holder == people || e.holder == parties
 	switch {
-	case whole == "имя" && !e.isClassifier():
+	case whole == "имя" && !e.isClassifier() && !e.section.has(technical):
 		return givenName
 	case whole == "основные сведения" && (aboutSomebody || e.isUnknown()):
 		return otherContact

@@ -74,9 +74,9 @@ var (
 // IsPayField reports whether the field is a wage amount in a set that is otherwise open.
 func IsPayField(entity, field string) bool {
 	name := split(strings.TrimSuffix(field, presentationSuffix))
-	if name.has(notAmounts) {
+	e := parse(entity)
+	if name.has(notAmounts) || e.isClassifier() {
 		return false
 	}
-	e := parse(entity)
 	return name.fit(payFields) || name.fit(staffAmounts) && slices.Concat(e.object, e.section).fit(staffSets)
 }

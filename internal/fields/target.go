@@ -16,6 +16,9 @@ var (
 	accountReference = patternOf("банковский|лицевой|расчетный счет, счет получателя|плательщика|контрагента|организации|сотрудника !учета|расчетов")
 	cardReference    = patternOf("карта")
 	vehicleReference = patternOf("транспортное средство, автомобиль|прицеп|vehicle")
+	// plainlySomebody outweighs a thing beside it, as in КонтрагентИсточник.
+	plainlySomebody = vocabularyOf("контрагент партнер клиент сотрудник физлицо лицо пользователь ответственный автор")
+	theirPlace      = vocabularyOf("должность подразделение договор вид тип")
 	// foldersOnly are the catalogs in which a parent is always a folder.
 	foldersOnly = patternOf("контрагенты|сотрудники|лиды, физические лица")
 )
@@ -31,6 +34,8 @@ func guess(name words) (holder, bool) {
 		return vehicles, true
 	case role != things:
 		return role, true
+	case name.has(plainlySomebody) && !name.has(theirPlace):
+		return parties, true
 	}
 	return things, name.has(thingNouns)
 }

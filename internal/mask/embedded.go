@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 const maxStrings = 8
 
 // embedded masks a string that holds JSON, and reports whether it was one.
+// What cannot be walked is withheld, so that one comment does not fail a whole reply.
 func (p *pass) embedded(text string, n nesting) bool {
 	body := strings.TrimLeft(text, " \t\r\n\uFEFF")
 	if len(body) < len(`{"":0}`) || !strings.ContainsAny(body[:1], `{["`) || !strings.Contains(body, `"`) {
@@ -20,14 +22,14 @@ func (p *pass) embedded(text string, n nesting) bool {
 		return false
 	}
 	if flaw := validate([]byte(body), embeddedValue); flaw != nil {
-		if (flaw.afterField || looseObject.MatchString(body)) && p.needsParsing(body, n) {
+		if errors.Is(flaw.err, ErrTooDeep) || (flaw.afterField || looseObject.MatchString(body)) && p.needsParsing(body, n) {
 			p.withhold(text)
 			return true
 		}
 		return false
 	}
 	if n.strings++; n.strings > maxStrings {
-		p.fail(ErrTooDeep)
+		p.withhold(text)
 		return true
 	}
 	w := walker{pass: p, cursor: cursor{doc: text}}

@@ -86,7 +86,7 @@ func (m *Masker) Hides(entity, field, value string) bool {
 		class = fields.Presented(nil, entity, class, "")
 	}
 	p.value(value, class, nil, nesting{})
-	return len(p.edits) > 0 || p.err != nil
+	return len(p.edits) > 0
 }
 
 // JSON masks one JSON value. Its errors are [ErrMalformed], [ErrTooDeep] and that of ctx.

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"zavesa/internal/fields"
+	"zavesa/internal/pii"
+	"zavesa/internal/token"
 )
 
 // The caches are bounded in count and in the length of a name, since a document's keys may be data.
@@ -30,11 +32,22 @@ func (m *Masker) member(entity, name string) *member {
 	}
 	name = strings.Clone(name)
 	_, _, hasBlob := nextBlob(name, 0)
-	found := &member{class: fields.Classify(entity, name), clean: !hasBlob && len(m.scanner.Scan(nil, name)) == 0}
+	spans := m.scanner.Scan(nil, name)
+	found := &member{class: fields.Classify(entity, withoutData(name, spans)), clean: !hasBlob && len(spans) == 0}
 	if found.clean {
 		m.members.Add(memberKey{strings.Clone(entity), name}, found)
 	}
 	return found
+}
+
+// withoutData leaves the words of a key that name a field: neither a@mail.ru nor
+// the token that replaces it says that the value is an e-mail address.
+func withoutData(name string, spans []pii.Span) string {
+	edits := make([]edit, len(spans))
+	for i, s := range spans {
+		edits[i] = edit{s.Start, s.End, " "}
+	}
+	return token.Replace(string(apply(name, edits)), func(token.Token) string { return " " })
 }
 
 // A table is one pass's view of an entity. It spares the pass the masker's lock.

@@ -32,22 +32,16 @@ func (m *Masker) start(ctx context.Context, src Source, replace Replacer) *pass 
 	return &pass{Masker: m, ctx: ctx, src: src, replace: replace, err: ctx.Err()}
 }
 
-func (p *pass) fail(err error) {
-	if p.err == nil {
-		p.err = err
-	}
-}
-
 func (p *pass) stopped() bool {
 	const pollEvery = 256
 	if p.steps++; p.steps%pollEvery == 0 {
-		p.fail(p.ctx.Err())
+		p.err = p.ctx.Err()
 	}
 	return p.err != nil
 }
 
 func (p *pass) finish() error {
-	p.fail(p.ctx.Err())
+	p.err = p.ctx.Err()
 	return p.err
 }
 

@@ -28,8 +28,9 @@ type place struct {
 
 // nesting is what a value inherits even through a string that holds JSON.
 type nesting struct {
-	depth, strings int
-	textOnly       bool
+	// strings counts the strings around the document.
+	strings  int
+	textOnly bool
 }
 
 // root walks a top-level value and gives its end.
@@ -69,9 +70,6 @@ func entityOfMetadataURL(url string) string {
 
 // walk masks the value that starts at start and gives its end.
 func (w *walker) walk(start int, here place) int {
-	if w.isContainer(start) && here.depth >= MaxDepth {
-		w.fail(ErrTooDeep)
-	}
 	if w.stopped() {
 		return w.end(start)
 	}
@@ -87,7 +85,6 @@ func (w *walker) walk(start int, here place) int {
 		}
 		return w.object(start, here, owner, nil)
 	case '[':
-		here.depth++
 		here.list = true
 		at := w.space(start + 1)
 		for w.doc[at] != ']' {
@@ -107,14 +104,12 @@ func (w *walker) walk(start int, here place) int {
 // object walks an object of here.table. If rows is not nil, the object is their envelope.
 func (w *walker) object(start int, here place, owner *row, rows *place) int {
 	here.row, here.list = &row{cursor: &w.cursor, start: start, owner: owner}, false
-	here.depth++
 	keptEnd := 0
 	at := w.space(start + 1)
 	for w.doc[at] != '}' {
 		nameEnd := w.stringEnd(at)
 		name, value := unquote(w.doc[at:nameEnd]), w.next(nameEnd)
 		if rows != nil && w.holdsRows(name, value) {
-			rows.depth = here.depth
 			at = w.next(w.walk(value, *rows))
 			continue
 		}

@@ -1,0 +1,110 @@
+// Package app is the one place that builds a gateway from its settings.
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"zavesa/internal/access"
+	"zavesa/internal/audit"
+	"zavesa/internal/call"
+	"zavesa/internal/config"
+	"zavesa/internal/dispatch"
+	"zavesa/internal/egress"
+	"zavesa/internal/guard"
+	"zavesa/internal/infobase"
+	"zavesa/internal/manage"
+	"zavesa/internal/mask"
+	"zavesa/internal/odata"
+	"zavesa/internal/store"
+	"zavesa/internal/tools"
+	"zavesa/internal/vault"
+)
+
+const maskTimeout = 30 * time.Second
+
+// Options say which gateway to build.
+type Options struct {
+	Settings config.Settings
+	// Kind and MustExist are as in [store.Options].
+	Kind      store.Kind
+	MustExist bool
+	Log       *slog.Logger
+}
+
+// A Gateway is an open store with everything that works on it.
+type Gateway struct {
+	// Folder is the data folder in use.
+	Folder string
+	Manage *manage.Service
+	Trail  *audit.Trail
+
+	settings   config.Settings
+	log        *slog.Logger
+	store      *store.Store
+	people     *access.People
+	pool       *odata.Pool
+	dispatcher *dispatch.Dispatcher
+}
+
+// Open opens the store and builds the gateway. It does not listen yet.
+func Open(ctx context.Context, o Options) (*Gateway, error) {
+	folderName := "zavesa"
+	if o.Kind == store.Demo {
+		folderName = "zavesa-demo"
+	} else if o.Settings.DatabaseURL != "" {
+		return nil, errors.New("ZAVESA_DATABASE_URL is set, but this version keeps its data only in SQLite: unset it")
+	}
+	folder, err := o.Settings.DataFolder(folderName)
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(ctx, store.Options{Dir: folder, MasterKey: o.Settings.MasterKey, Kind: o.Kind, MustExist: o.MustExist})
+	if err != nil {
+		return nil, err
+	}
+
+	trust := o.Settings.Trust
+	people, bases, values, trail := access.New(s, trust), infobase.New(s), vault.New(s), audit.New(s)
+	masker := maskers(trust.Names)
+	pool := odata.NewPool(odata.DefaultLimits())
+	box := &tools.Box{Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values, Masker: masker}}
+	exit := &egress.Exit{
+		Store: s, Vault: values, Trail: trail, MaskTimeout: maskTimeout, Log: o.Log,
+		Masker: func(level call.Strictness) egress.Masker { return masker(level) },
+	}
+	return &Gateway{
+		Folder: folder,
+		Manage: manage.New(manage.Deps{Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Trust: trust}),
+		Trail:  trail,
+
+		settings: o.Settings, log: o.Log, store: s, people: people, pool: pool,
+		dispatcher: dispatch.New(dispatch.Options{
+			People: people, Bases: bases, Tools: box.Tools(), Exit: exit, Log: o.Log,
+			Limits: dispatch.DefaultLimits(int(o.Settings.RateLimit)),
+		}),
+	}, nil
+}
+
+// Close ends the requests to 1C and closes the store.
+func (g *Gateway) Close() error {
+	g.pool.Close()
+	return g.store.Close()
+}
+
+// maskers gives the masker of each strictness; an unknown one gets the strictest.
+func maskers(names call.NameMode) func(call.Strictness) *mask.Masker {
+	off, moderate, strict := mask.New(call.Off, names), mask.New(call.Moderate, names), mask.New(call.Strict, names)
+	return func(level call.Strictness) *mask.Masker {
+		switch level {
+		case call.Off:
+			return off
+		case call.Moderate:
+			return moderate
+		default:
+			return strict
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"zavesa/internal/access"
+	"zavesa/internal/manage"
+	"zavesa/internal/onecsim"
+)
+
+// The account of the simulated bases. Their data is invented, so it guards nothing.
+const (
+	DemoUser     = "odata"
+	DemoPassword = "invented-data"
+)
+
+// A Demo is what makes a gateway a demo: two simulated bases, and a user for each built-in role.
+type Demo struct {
+	// Keys holds each user's keys by kind. Users are named after their roles.
+	Keys map[access.KeyKind]map[string]string
+	// Bases are the simulators, by the id of their base.
+	Bases map[string]DemoBase
+
+	servers []*http.Server
+}
+
+// A DemoBase is a simulated 1C that listens on loopback.
+type DemoBase struct {
+	*onecsim.Server
+	URL string
+}
+
+// StartDemo starts the simulators and enters them and the users in the store.
+// Keys rest hashed, so each start issues new ones; the earlier ones keep working.
+func (g *Gateway) StartDemo(ctx context.Context) (*Demo, error) {
+	demo := &Demo{Keys: map[access.KeyKind]map[string]string{}, Bases: map[string]DemoBase{}}
+	err := errors.Join(
+		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-prod", Title: "Бухгалтерия (рабочая база)", Production: new(true)}),
+		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-test", Title: "Бухгалтерия (тестовая база)", Production: new(false)}),
+		g.addDemoUsers(ctx, demo),
+	)
+	if err != nil {
+		demo.Close()
+		return nil, fmt.Errorf("set up the demo: %w", err)
+	}
+	return demo, nil
+}
+
+// Close stops the simulators.
+func (d *Demo) Close() {
+	for _, server := range d.servers {
+		server.Close()
+	}
+}
+
+func (g *Gateway) addDemoBase(ctx context.Context, demo *Demo, base manage.NewBase) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	seed := uint64(len(demo.Bases) + 1)
+	simulator := onecsim.New(onecsim.Options{Seed: seed, User: DemoUser, Password: DemoPassword, Today: time.Now()})
+	server := &http.Server{Handler: simulator, ReadHeaderTimeout: headerTimeout}
+	go server.Serve(listener) //nolint:errcheck // it ends only when closed
+	base.URL, base.User, base.Password = "http://"+listener.Addr().String()+"/"+base.ID, DemoUser, DemoPassword
+	demo.servers, demo.Bases[base.ID] = append(demo.servers, server), DemoBase{simulator, base.URL}
+
+	// After a restart the base is there, but the simulator has another port.
+	_, err = g.Manage.Base(ctx, manage.Operator(), base.ID)
+	if errors.Is(err, manage.ErrNotFound) {
+		_, err = g.Manage.AddBase(ctx, manage.Operator(), base)
+	} else if err == nil {
+		_, err = g.Manage.UpdateBase(ctx, manage.Operator(), base.ID, manage.BaseChange{URL: &base.URL, User: &base.User, Password: &base.Password})
+	}
+	return err
+}
+
+func (g *Gateway) addDemoUsers(ctx context.Context, demo *Demo) error {
+	kinds := []access.KeyKind{access.AssistantKey, access.AdminKey, access.ChatKey}
+	for _, kind := range kinds {
+		demo.Keys[kind] = map[string]string{}
+	}
+	for _, role := range access.BuiltInRoles() {
+		_, err := g.Manage.User(ctx, manage.Operator(), role)
+		if errors.Is(err, manage.ErrNotFound) {
+			_, err = g.Manage.AddUser(ctx, manage.Operator(), role, role)
+		}
+		if err != nil {
+			return err
+		}
+		for _, kind := range kinds {
+			issued, err := g.Manage.AddKey(ctx, manage.Operator(), role, manage.NewKey{Kind: kind, Title: "demo"})
+			if err != nil {
+				return err
+			}
+			demo.Keys[kind][role] = issued.Key
+		}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"zavesa/internal/access"
+	"zavesa/internal/admin"
+	"zavesa/internal/call"
+	"zavesa/internal/mcpserver"
+	"zavesa/internal/webguard"
+)
+
+const (
+	headerTimeout   = 10 * time.Second
+	idleTimeout     = 2 * time.Minute
+	shutdownTimeout = time.Minute
+)
+
+// Version gives the version of this build.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+// Listen opens the gateway's port, and gives the URL at which people reach it.
+func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
+	listener, err = net.Listen("tcp", g.settings.Listen)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w: choose another address with --listen", err)
+	}
+	for _, warning := range g.settings.Warnings {
+		g.log.Warn(warning)
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() {
+		g.log.Warn("listening beyond loopback without TLS: keys travel in clear unless a reverse proxy encrypts them")
+	}
+	switch {
+	case g.settings.PublicURL != "":
+		url = strings.TrimRight(g.settings.PublicURL, "/")
+	case address.IP.IsUnspecified():
+		url = "http://127.0.0.1:" + strconv.Itoa(address.Port)
+	default:
+		url = "http://" + address.String()
+	}
+	return listener, url, nil
+}
+
+// Serve answers on the listener until ctx ends, then lets the calls in flight finish.
+func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
+	doors := mcpserver.New(mcpserver.Options{Dispatcher: g.dispatcher, Authenticate: g.assistant, Version: Version(), Log: g.log})
+	mux := http.NewServeMux()
+	for _, path := range []string{"/mcp", "/mcp/", "/sse", "/sse/"} {
+		mux.Handle(path, doors)
+	}
+	mux.Handle("/web/admin/", admin.New(g.Manage, g.people, g.log))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", g.ready)
+
+	server := &http.Server{
+		Handler:           g.recovering(webguard.Wrap(mux, webguard.Options{PublicURL: g.settings.PublicURL})),
+		ReadHeaderTimeout: headerTimeout,
+		IdleTimeout:       idleTimeout,
+		ErrorLog:          slog.NewLogLogger(g.log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	doors.Close()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	defer cancel()
+	return server.Shutdown(ctx)
+}
+
+func (g *Gateway) assistant(r *http.Request) (call.Caller, error) {
+	caller, err := g.people.Authenticate(r.Context(), access.BearerKey(r), access.AssistantKey)
+	if errors.Is(err, access.ErrBadKey) {
+		err = mcpserver.ErrUnauthorized
+	}
+	return caller, err
+}
+
+func (g *Gateway) ready(w http.ResponseWriter, r *http.Request) {
+	if _, err := g.Manage.HasOwner(r.Context()); err != nil {
+		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+// recovering keeps a panic's value, which may hold data, out of net/http's log.
+func (g *Gateway) recovering(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				g.log.Error("a request panicked", "type", fmt.Sprintf("%T", cause))
+				panic(http.ErrAbortHandler)
+			}
+		}()
+		next.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,79 @@
+// Package cli holds the commands of the zavesa program.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/app"
+	"zavesa/internal/config"
+)
+
+// Main runs the command in os.Args and gives its exit code.
+func Main() int {
+	root := &cobra.Command{
+		Use:           "zavesa",
+		Short:         "A gateway between AI assistants and 1C:Enterprise that masks personal data",
+		Example:       "  zavesa demo\n  zavesa serve --data /var/lib/zavesa",
+		Version:       app.Version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.PersistentFlags().String("data", "", "the data folder (or ZAVESA_DATA; by default in the user's config folder)")
+	root.AddCommand(
+		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(),
+		group("user", "Manage users directly in the store", userAddCommand()),
+		group("key", "Manage keys directly in the store", keyAddCommand()),
+		group("audit", "Work with the audit trail", auditVerifyCommand()),
+	)
+	if err := root.Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "zavesa:", err)
+		return 1
+	}
+	return 0
+}
+
+// group fails on an unknown subcommand; cobra alone would print help and exit with 0.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	parent.AddCommand(commands...)
+	return parent
+}
+
+// settingsOf reads the environment, then the flags that override it.
+func settingsOf(cmd *cobra.Command) (config.Settings, error) {
+	settings, err := config.Load(os.Environ())
+	for name, setting := range map[string]*string{"data": &settings.Data, "listen": &settings.Listen} {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed {
+			*setting = flag.Value.String()
+		}
+	}
+	return settings, err
+}
+
+// withGateway runs work on the gateway that the command's settings name.
+func withGateway(cmd *cobra.Command, o app.Options, work func(context.Context, *app.Gateway) error) (err error) {
+	if o.Settings, err = settingsOf(cmd); err != nil {
+		return err
+	}
+	o.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	gateway, err := app.Open(ctx, o)
+	if err != nil {
+		return err
+	}
+	defer gateway.Close()
+	return work(ctx, gateway)
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/access"
+	"zavesa/internal/app"
+	"zavesa/internal/store"
+)
+
+// demoReady is the line that demo --json prints. Each map of keys goes by role.
+type demoReady struct {
+	URL           string            `json:"url"`
+	AssistantKeys map[string]string `json:"assistant_keys"`
+	AdminKeys     map[string]string `json:"admin_keys"`
+	ChatKeys      map[string]string `json:"chat_keys"`
+	LoginURLs     map[string]string `json:"login_urls"`
+}
+
+func demoCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Run the gateway in front of two simulated 1C bases",
+		Example: "  zavesa demo\n  zavesa demo --json --listen 127.0.0.1:0 --data ./demo",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return withGateway(cmd, app.Options{Kind: store.Demo}, func(ctx context.Context, gateway *app.Gateway) error {
+				// The port comes first: a second demo must fail before it re-points the first one's bases.
+				listener, url, err := gateway.Listen()
+				if err != nil {
+					return err
+				}
+				defer listener.Close()
+				demo, err := gateway.StartDemo(ctx)
+				if err != nil {
+					return err
+				}
+				defer demo.Close()
+				announce := printDemo
+				if asJSON {
+					announce = printDemoJSON
+				}
+				if err := announce(cmd.OutOrStdout(), url, demo); err != nil {
+					return err
+				}
+				return gateway.Serve(ctx, listener)
+			})
+		},
+	}
+	addListenFlag(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON with the URL and every role's keys")
+	return cmd
+}
+
+func printDemoJSON(out io.Writer, url string, demo *app.Demo) error {
+	line, err := json.Marshal(demoReady{
+		URL: url, AssistantKeys: demo.Keys[access.AssistantKey], AdminKeys: demo.Keys[access.AdminKey], ChatKeys: demo.Keys[access.ChatKey],
+	}, json.Deterministic(true))
+	if err == nil {
+		_, err = fmt.Fprintf(out, "%s\n", line)
+	}
+	return err
+}
+
+const (
+	demoIntro = `Zavesa demo is running at %s, in front of two simulated 1C bases with
+invented data: demo-prod and demo-test. Ctrl+C stops it.
+
+1. Connect an assistant, as the accountant.
+`
+	demoSteps = `
+2. Ask it: «Покажи пять физических лиц из базы demo-prod с их ИНН».
+   It gets tokens such as [PERSON_7K2M9QX4AB] in place of personal data.
+
+3. Reveal them, as the accountant:
+
+  curl %[1]s/web/admin/reveal -H "Authorization: Bearer %[2]s" -d '{"text":"[PERSON_…]"}'
+
+4. Find the record, as the auditor:
+
+  curl "%[1]s/web/admin/audit?token=PERSON_…" -H "Authorization: Bearer %[3]s"
+
+To see what 1C itself answers:
+
+  curl -u %[4]s:%[5]s '%[6]s/odata/standard.odata/Catalog_ФизическиеЛица?$top=1&$format=json'
+
+For every role's keys, start the demo with --json.
+`
+)
+
+func printDemo(out io.Writer, url string, demo *app.Demo) error {
+	fmt.Fprintf(out, demoIntro, url)
+	if err := printClientSettings(out, url, demo.Keys[access.AssistantKey]["accountant"]); err != nil {
+		return err
+	}
+	adminKeys := demo.Keys[access.AdminKey]
+	_, err := fmt.Fprintf(out, demoSteps, url, adminKeys["accountant"], adminKeys["auditor"],
+		app.DemoUser, app.DemoPassword, demo.Bases["demo-prod"].URL)
+	return err
+}

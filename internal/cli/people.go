@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/access"
+	"zavesa/internal/app"
+	"zavesa/internal/manage"
+)
+
+func userAddCommand() *cobra.Command {
+	var role string
+	cmd := &cobra.Command{
+		Use:     "add NAME --role ROLE",
+		Short:   "Add a user",
+		Example: "  zavesa user add chief --role owner",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withGateway(cmd, app.Options{}, func(ctx context.Context, gateway *app.Gateway) error {
+				user, err := gateway.Manage.AddUser(ctx, manage.Operator(), args[0], role)
+				if err == nil {
+					fmt.Fprintf(cmd.OutOrStdout(), "Added %s as %s to the store in %s\n", user.Name, user.Role, gateway.Folder)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&role, "role", "", strings.Join(access.BuiltInRoles(), ", ")+", or a custom role")
+	cobra.CheckErr(cmd.MarkFlagRequired("role"))
+	return cmd
+}
+
+func keyAddCommand() *cobra.Command {
+	var kind, title string
+	var lifetime time.Duration
+	cmd := &cobra.Command{
+		Use:     "add NAME --kind KIND",
+		Short:   "Issue a key to a user, and print it; it cannot be shown again",
+		Example: "  zavesa key add chief --kind admin\n  zavesa key add books --kind assistant --expires-in 720h",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			key := manage.NewKey{Title: title}
+			if key.Kind, err = access.ParseKeyKind(kind); err != nil {
+				return err
+			}
+			if lifetime < 0 {
+				return errors.New("--expires-in must not be negative")
+			} else if lifetime > 0 {
+				key.ExpiresAt = time.Now().Add(lifetime)
+			}
+			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+				issued, err := gateway.Manage.AddKey(ctx, manage.Operator(), args[0], key)
+				if err == nil {
+					_, err = fmt.Fprintln(cmd.OutOrStdout(), issued.Key)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&kind, "kind", "", "assistant (opens MCP), admin (opens the admin API) or chat")
+	cmd.Flags().StringVar(&title, "title", "", "what the key is for")
+	cmd.Flags().DurationVar(&lifetime, "expires-in", 0, "how long the key lasts, such as 720h; by default until it is revoked")
+	cobra.CheckErr(cmd.MarkFlagRequired("kind"))
+	return cmd
+}

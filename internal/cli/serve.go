@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/app"
+	"zavesa/internal/store"
+)
+
+const firstStart = `
+There is no owner yet. In another terminal, as this OS user, run:
+
+  zavesa user add NAME --role owner --data %[1]s
+  zavesa key add NAME --kind admin --data %[1]s
+
+Then add a base with that key: POST %[2]s/web/admin/onec (see the README).
+
+Run the gateway as another OS user, or on another host, than any assistant that
+has a shell: whoever can read the data folder can unmask every token. Back up
+the master key; without it the store cannot be opened.
+`
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run the gateway",
+		Example: "  zavesa serve --data /var/lib/zavesa --listen 127.0.0.1:8411",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return withGateway(cmd, app.Options{Kind: store.Real}, func(ctx context.Context, gateway *app.Gateway) error {
+				hasOwner, err := gateway.Manage.HasOwner(ctx)
+				if err != nil {
+					return err
+				}
+				listener, url, err := gateway.Listen()
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "Zavesa is serving at %s (MCP at /mcp), with its data in %s\n", url, gateway.Folder)
+				if !hasOwner {
+					fmt.Fprintf(cmd.OutOrStdout(), firstStart, shellWord(gateway.Folder), url)
+				}
+				return gateway.Serve(ctx, listener)
+			})
+		},
+	}
+	addListenFlag(cmd)
+	return cmd
+}
+
+func addListenFlag(cmd *cobra.Command) {
+	cmd.Flags().String("listen", "", "the address to listen on (or ZAVESA_LISTEN; by default 127.0.0.1:8411)")
+}

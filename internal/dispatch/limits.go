@@ -1,0 +1,54 @@
+package dispatch
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"zavesa/internal/call"
+)
+
+// Limits bound the work that callers can cause.
+type Limits struct {
+	// CallsPerMinute is for each key; 0 is no limit.
+	CallsPerMinute int
+	// InFlight is for all keys together.
+	InFlight int
+	// CallTimeout bounds a tool's own work.
+	CallTimeout time.Duration
+}
+
+// DefaultLimits leave time to mask and record before a client gives up, after 60 seconds.
+func DefaultLimits(callsPerMinute int) Limits {
+	return Limits{CallsPerMinute: callsPerMinute, InFlight: 256, CallTimeout: 50 * time.Second}
+}
+
+type limiter struct {
+	limits Limits
+	places chan struct{}
+	// rates holds a *rate.Limiter for each key that has called.
+	rates sync.Map
+}
+
+func newLimiter(limits Limits) *limiter {
+	return &limiter{limits: limits, places: make(chan struct{}, limits.InFlight)}
+}
+
+// enter admits a call at once or refuses it; it never waits.
+func (l *limiter) enter(keyID string, now time.Time) (leave func(), err error) {
+	if perMinute := l.limits.CallsPerMinute; perMinute > 0 {
+		bucket, _ := l.rates.LoadOrStore(keyID, rate.NewLimiter(rate.Limit(float64(perMinute)/60), perMinute))
+		if !bucket.(*rate.Limiter).AllowN(now, 1) {
+			return nil, call.Refuse(call.Busy, fmt.Sprintf("С одним ключом можно делать не больше %d вызовов в минуту.", perMinute),
+				"Подождите минуту; за один вызов можно получить больше строк.")
+		}
+	}
+	select {
+	case l.places <- struct{}{}:
+		return func() { <-l.places }, nil
+	default:
+		return nil, call.Refuse(call.Busy, "Шлюз сейчас перегружен.", "Повторите через несколько секунд.")
+	}
+}

@@ -1,0 +1,95 @@
+package guard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"zavesa/internal/odata"
+	"zavesa/internal/odata/filter"
+)
+
+const dimensionsParam = "Dimensions"
+
+// Offered reports whether a caller may give the parameter of a virtual table.
+// The rest, such as Order and Top, have checked twins among the tool's arguments.
+func Offered(p odata.Param) bool {
+	return p.Type == odata.DateTime || p.Name == dimensionsParam || strings.HasSuffix(p.Name, "Condition")
+}
+
+// arguments checks the parameters of a virtual table.
+func (r *reading) arguments(request Request) (args []odata.Arg, err error) {
+	if request.Function == nil {
+		return nil, nil
+	}
+	s := scope{rows: []*odata.Row{request.Function.Row, request.Set.Row}}
+	if records := request.Set.Row.Field("RecordSet"); records != nil && records.Section != nil {
+		s.rows[1] = records.Section
+	}
+	if records := r.schema.Set(request.Set.Name + "_RecordType"); records != nil {
+		s.rows[1] = records.Row
+	}
+	for _, name := range slices.Sorted(maps.Keys(request.Params)) {
+		param, err := findParam(request.Function, name)
+		if err != nil {
+			return nil, err
+		}
+		if text := strings.TrimSpace(request.Params[name]); text != "" {
+			value, err := r.argument(s, param, text)
+			if err != nil {
+				return nil, err
+			}
+			args = append(args, odata.Arg{Name: param.Name, Value: value})
+		}
+	}
+	return args, nil
+}
+
+func findParam(function *odata.Function, name string) (odata.Param, error) {
+	var offered []string
+	for _, param := range function.Params {
+		if !Offered(param) {
+			continue
+		}
+		if strings.EqualFold(param.Name, strings.ReplaceAll(name, "_", "")) {
+			return param, nil
+		}
+		offered = append(offered, param.Name)
+	}
+	return odata.Param{}, invalid("Её параметры: "+strings.Join(offered, ", ")+".", "У функции %s нет параметра «%s».", function.Name, name)
+}
+
+func (r *reading) argument(s scope, param odata.Param, text string) (filter.Expr, error) {
+	switch {
+	case param.Type == odata.DateTime:
+		if date, ok := filter.ParseDate(strings.Trim(strings.TrimPrefix(text, "datetime"), "'")); ok {
+			return date, nil
+		}
+		return nil, invalid("Например: 2026-03-31T23:59:59 или 2026-04-01.", "Параметр %s должен быть датой.", param.Name)
+	case param.Name == dimensionsParam:
+		return r.dimensions(s, text)
+	}
+	// A condition names the register's fields, and only a register's rows have links.
+	s.rows = []*odata.Row{s.rows[1], s.rows[0]}
+	branches, err := r.parse(s, text)
+	if err != nil {
+		return nil, err
+	}
+	if !isPlain(branches) {
+		return nil, notAllowed("Найдите нужные объекты через onec_query и отберите по их ключам (X_Key eq guid'…') или перенесите поиск в filter.",
+			"В параметре %s нельзя искать по тексту: 1С сложит суммы раньше, чем шлюз перепроверит совпадения.", param.Name)
+	}
+	return branches[0].Filter, nil
+}
+
+func (r *reading) dimensions(s scope, text string) (filter.Expr, error) {
+	var names []string
+	for name := range strings.SplitSeq(text, ",") {
+		field, err := r.field(s.rows[0], strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, strings.TrimSuffix(field.Name, keySuffix))
+	}
+	return filter.Literal{Kind: filter.String, Text: strings.Join(names, ",")}, nil
+}

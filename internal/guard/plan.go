@@ -1,0 +1,154 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"zavesa/internal/mask"
+	"zavesa/internal/odata"
+	"zavesa/internal/odata/filter"
+)
+
+// A Request is what a caller asks of a set or of its virtual table, not yet checked.
+type Request struct {
+	Set      *odata.Set
+	Function *odata.Function
+	// Params are the virtual table's, by name.
+	Params         map[string]string
+	Filter, Order  string
+	Select, Expand []string
+	// Chart reads a chart of accounts, to tell which accounts are payroll.
+	Chart func(context.Context, *odata.Set) ([]Account, error)
+}
+
+// A Plan is a checked request: what to ask of 1C, and what to do with its rows.
+type Plan struct {
+	// Query has everything but the filter and the page. Its order makes pages
+	// stable, but may be shown only if Sorting is SortedByBase.
+	Query odata.Query
+	// Branches are the alternatives of the filter; there is at least one.
+	Branches []Branch
+	Sorting  Sorting
+	// OpenOrder is the order asked for, if 1C may apply it.
+	OpenOrder []filter.Order
+	// Source is for masking the rows that pass.
+	Source mask.Source
+	// Pay is set if rows of payroll must be kept from the caller.
+	Pay *PayScreen
+
+	masker   *mask.Masker
+	sortKeys []sortKey
+}
+
+// Plan checks a request and pays for its guesses.
+func (c *Check) Plan(ctx context.Context, request Request) (*Plan, error) {
+	plan, root, err := c.newPlan(request)
+	if err != nil {
+		return nil, err
+	}
+	r := &reading{Check: c, ctx: ctx}
+	if err := c.selection(root, request); err != nil {
+		return nil, err
+	}
+	if plan.Query.Args, err = r.arguments(request); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(request.Filter) != "" {
+		if plan.Branches, err = r.parse(scope{rows: []*odata.Row{root.row}}, request.Filter); err != nil {
+			return nil, err
+		}
+	}
+	for _, branch := range plan.Branches {
+		for _, s := range branch.searches {
+			if err := c.project(root, s.route, false); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var orders []filter.Order
+	if strings.TrimSpace(request.Order) != "" {
+		if orders, err = filter.ParseOrder(request.Order); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.order(plan, root, orders); err != nil {
+		return nil, err
+	}
+	return plan, r.finish(plan, root, request)
+}
+
+func (c *Check) newPlan(request Request) (*Plan, *projection, error) {
+	if err := c.Open(request.Set); err != nil {
+		return nil, nil, err
+	}
+	row := request.Set.Row
+	if request.Function != nil {
+		row = request.Function.Row
+	}
+	// A set of records is nothing without them.
+	if records := row.Field("RecordSet"); records != nil {
+		if err := c.OpenField(row, records); err != nil {
+			return nil, nil, err
+		}
+	}
+	return &Plan{
+		Query:    odata.Query{Set: request.Set, Function: request.Function},
+		Branches: plain(nil),
+		Source:   mask.Source{Entity: row.Entity, Links: c.schema},
+		masker:   c.masker,
+	}, &projection{row: row}, nil
+}
+
+func (r *reading) finish(plan *Plan, root *projection, request Request) (err error) {
+	if r.screensPay(root.row) {
+		if plan.Pay, err = r.payScreen(root, request); err != nil {
+			return err
+		}
+	}
+	root.addEvidence()
+	plan.Query.Select, plan.Query.Expand = root.options("")
+	if slices.Equal(plan.Query.Select, []string{everything}) {
+		plan.Query.Select = nil
+	}
+	plan.Source.Omit = omitter(r.omitted(root, nil))
+	return r.spend(r.ctx)
+}
+
+func (c *Check) selection(root *projection, request Request) error {
+	selects := request.Select
+	if len(selects) == 0 {
+		// One document's sections can weigh megabytes, so they come only when named.
+		selects = []string{allButSections}
+		if request.Function != nil || root.row.Field("RecordSet") != nil {
+			selects = []string{everything}
+		}
+	}
+	for _, path := range selects {
+		if err := c.project(root, splitPath(path), true); err != nil {
+			return err
+		}
+	}
+	for _, path := range request.Expand {
+		if path == everything {
+			return invalid("Перечислите нужные связи; их покажет onec_describe.", "Раскрыть все связи сразу нельзя.")
+		}
+		if err := c.expand(root, splitPath(path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// splitPath also takes the dots of 1C's own language.
+func splitPath(path string) []string {
+	return strings.Split(strings.ReplaceAll(strings.TrimSpace(path), ".", "/"), "/")
+}
+
+func (r *reading) parse(s scope, text string) ([]Branch, error) {
+	e, err := filter.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return r.condition(s, e)
+}

@@ -1,0 +1,91 @@
+package tools
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/call"
+)
+
+const (
+	maxArgumentBytes = 64 << 10
+	schemaHint       = "Сверьтесь с описанием аргументов инструмента."
+)
+
+// decode reads a tool's arguments. An unknown one is refused, since ignoring a
+// mistyped filter would pass every row off as the answer.
+func decode[T any](arguments []byte) (args T, err error) {
+	if len(arguments) > maxArgumentBytes {
+		return args, call.Refuse(call.TooLarge, fmt.Sprintf("Аргументы длиннее %d КиБ.", maxArgumentBytes>>10), "Разбейте запрос на несколько.")
+	}
+	if len(bytes.TrimSpace(arguments)) == 0 {
+		return args, nil
+	}
+	err = json.Unmarshal(arguments, &args, json.RejectUnknownMembers(true))
+	semantic, isSemantic := errors.AsType[*json.SemanticError](err)
+	switch {
+	case err == nil:
+		return args, nil
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return args, call.Refuse(call.InvalidArgument, "Один из аргументов указан дважды.", "Оставьте одно значение.")
+	case !isSemantic || semantic.JSONPointer == "":
+		return args, call.Refuse(call.InvalidArgument, "Аргументы должны быть объектом JSON.", schemaHint)
+	case errors.Is(err, json.ErrUnknownName):
+		return args, call.Refuse(call.InvalidArgument,
+			fmt.Sprintf("У инструмента нет аргумента «%s».", clip(semantic.JSONPointer.LastToken())), schemaHint)
+	default:
+		return args, call.Refuse(call.InvalidArgument,
+			fmt.Sprintf("У аргумента «%s» неподходящее значение.", clip(string(semantic.JSONPointer[1:]))), schemaHint)
+	}
+}
+
+// names is an array of strings, which models also write as one string with commas.
+type names []string
+
+func (n *names) UnmarshalJSON(data []byte) error {
+	items := make([]string, 1)
+	var into any = &items
+	if jsontext.Value(data).Kind() == '"' {
+		into = &items[0]
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(strings.Join(items, ","), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			*n = append(*n, name)
+		}
+	}
+	return nil
+}
+
+// scalar is a string, a number or a flag, as its text.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	switch jsontext.Value(data).Kind() {
+	case '0', 't', 'f':
+		*s = scalar(data)
+		return nil
+	default:
+		return json.Unmarshal(data, (*string)(s))
+	}
+}
+
+// amount is a whole number that is not negative, with or without quotes.
+type amount int
+
+func (a *amount) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	n, err := strconv.ParseUint(strings.Trim(string(data), `"`), 10, 30)
+	*a = amount(n)
+	return err
+}

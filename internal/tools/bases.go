@@ -1,0 +1,53 @@
+package tools
+
+import (
+	"context"
+	"time"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+)
+
+type basesAnswer struct {
+	Bases   []baseInfo      `json:"bases"`
+	Today   string          `json:"today"`
+	Masking call.Strictness `json:"masking"`
+}
+
+type baseInfo struct {
+	ID           string `json:"id"`
+	Title        string `json:"title"`
+	Production   bool   `json:"production"`
+	SafeReadOnly bool   `json:"safe_read_only"`
+}
+
+func (b *Box) basesTool() Tool {
+	tool := reader("onec_bases", "Базы 1С",
+		"Перечисляет доступные вам базы 1С и их режимы, сообщает сегодняшнюю дату и строгость маскирования. Начните с этого инструмента.",
+		map[string]schema{"skip": skipArgument})
+	tool.Run = b.listBases
+	return tool
+}
+
+func (b *Box) listBases(ctx context.Context, o *egress.Outcome) error {
+	args, err := decode[struct {
+		Skip amount `json:"skip"`
+	}](o.Arguments)
+	if err != nil {
+		return err
+	}
+	bases, err := b.Bases.List(ctx)
+	if err != nil {
+		return err
+	}
+	answer := basesAnswer{Today: time.Now().Format(time.DateOnly), Masking: o.Caller.Strictness}
+	for _, base := range bases {
+		if o.Caller.Sees(base.ID) {
+			answer.Bases = append(answer.Bases, baseInfo{base.ID, base.Title, base.Production, base.SafeReadOnly})
+		}
+	}
+	answer.Bases = after(answer.Bases, int(args.Skip))
+	return answerAbout(o, answer, egress.Layout{List: "bases", Skip: int(args.Skip)})
+}
+
+func after[T any](items []T, skip int) []T { return items[min(skip, len(items)):] }

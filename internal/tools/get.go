@@ -1,0 +1,80 @@
+package tools
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+	"zavesa/internal/guard"
+	"zavesa/internal/odata"
+)
+
+type getArguments struct {
+	Base   string         `json:"base"`
+	Entity string         `json:"entity"`
+	Key    jsontext.Value `json:"key"`
+}
+
+func (b *Box) getTool() Tool {
+	tool := reader("onec_get", "Чтение объекта",
+		"Читает один объект целиком, с табличными частями. Персональные данные заменены токенами.",
+		map[string]schema{
+			"base": baseArgument, "entity": entityArgument,
+			"key": text(`GUID из поля Ref_Key. Составной ключ — объектом JSON со всеми полями ключа: {"Ref_Key":"…","LineNumber":1}.`),
+		}, "base", "entity", "key")
+	tool.Run = b.get
+	return tool
+}
+
+func (b *Box) get(ctx context.Context, o *egress.Outcome) error {
+	args, err := decode[getArguments](o.Arguments)
+	if err != nil {
+		return err
+	}
+	return b.inBase(ctx, o, args.Base, func(v *visit) error {
+		set, err := v.set(args.Entity)
+		if err != nil {
+			return err
+		}
+		plan, key, err := v.check.PlanObject(ctx, guard.Request{Set: set, Chart: v.chart}, keyValues(set, args.Key))
+		if err != nil {
+			return err
+		}
+		object, err := v.client.Get(ctx, set, key)
+		if err != nil {
+			return err
+		}
+		if _, passes, err := plan.Judge(ctx, plan.Branches[0], object); err != nil {
+			return err
+		} else if !passes {
+			return call.Refuse(call.Forbidden, payNote, "Это право выдаёт владелец шлюза; общие суммы даст onec_query с отбором по периоду.")
+		}
+		o.Body, o.Source = object, plan.Source
+		return nil
+	})
+}
+
+// keyValues reads a key: one value, or an object, which a client that keeps to
+// the schema sends inside a string. Anything else gives no values.
+func keyValues(set *odata.Set, key jsontext.Value) map[string]string {
+	var single scalar
+	if json.Unmarshal(key, &single) == nil {
+		key = jsontext.Value(strings.TrimSpace(string(single)))
+		if key.Kind() != '{' && len(set.Key) > 0 {
+			return map[string]string{set.Key[0]: strings.TrimSuffix(strings.TrimPrefix(string(key), "guid'"), "'")}
+		}
+	}
+	var parts map[string]scalar
+	if json.Unmarshal(key, &parts) != nil {
+		return nil
+	}
+	values := map[string]string{}
+	for name, value := range parts {
+		values[name] = string(value)
+	}
+	return values
+}

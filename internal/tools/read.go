@@ -1,0 +1,114 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"zavesa/internal/call"
+	"zavesa/internal/guard"
+)
+
+const (
+	// maxSorted bounds the rows that the gateway reads in order to sort them itself.
+	maxSorted = 20_000
+	// maxSortedByKey is lower, since nobody asked for that order.
+	maxSortedByKey = 5_000
+)
+
+const (
+	unorderedNote = "Строк много, и постоянный порядок для этого набора не задан: при чтении по страницам строки могут " +
+		"повторяться или пропадать. Для полного чтения сузьте отбор."
+	searchNote = "Поиск шёл только по открытой части текста: имена людей и другие персональные данные так не найти."
+	payNote    = "Строки по зарплате (счета 70, 68.01, 69 и выплаты работникам) не показываются без права data.payroll."
+	// The notes depend on the request alone, never on whether rows were withheld: that would tell of them.
+	paySummedNote  = payNote + " Их общие суммы, если такие строки есть, даны в payroll_totals и в rows не входят."
+	payPartialNote = payNote + " Их общие суммы придут в payroll_totals, если добавить count=true."
+	payNarrowNote  = payNote + " Их общие суммы приходят в payroll_totals при отборе только по периоду, организации, счёту или виду операции."
+)
+
+// A page is the part of the rows that a caller wants.
+type page struct {
+	skip, top int
+	count     bool
+}
+
+// end is one past the page's last row.
+func (p page) end() int { return p.skip + p.top }
+
+// read gives a page of a plan's rows, letting 1C page and count only where no row can be turned down.
+func (v *visit) read(ctx context.Context, plan *guard.Plan, want page) (rowsAnswer, error) {
+	query := plan.Query
+	query.Filter = plan.Branches[0].Filter
+	if plan.Screens() || query.Function != nil {
+		return v.scan(ctx, plan, want)
+	}
+
+	var answer rowsAnswer
+	total := 0
+	if want.count || plan.Sorting != guard.SortedByBase {
+		var err error
+		if total, err = v.client.Count(ctx, query); err != nil {
+			return answer, err
+		}
+	}
+	switch {
+	case plan.Sorting == guard.SortedByKey && total > maxSortedByKey:
+		query.Order, answer.Notes = plan.OpenOrder, []string{unorderedNote}
+	case plan.Sorting == guard.SortedAsAsked && total > maxSorted:
+		return answer, tooManyToSort()
+	case plan.Sorting != guard.SortedByBase:
+		return v.scan(ctx, plan, want)
+	}
+
+	query.Skip, query.Top = want.skip, want.top+1
+	rows, err := v.client.Rows(ctx, query)
+	if answer.Rows = rows; len(rows) > want.top {
+		answer.Rows, answer.NextSkip = rows[:want.top], want.end()
+	}
+	if want.count {
+		answer.Count = &total
+	}
+	return answer, err
+}
+
+// scan reads what 1C finds, judges each row, and only then sorts, counts and pages.
+func (v *visit) scan(ctx context.Context, plan *guard.Plan, want page) (answer rowsAnswer, err error) {
+	s := scanner{client: v.client, plan: plan, want: want}
+	if err := s.run(ctx); err != nil {
+		return answer, err
+	}
+	rows := s.rows
+	if plan.Sorting != guard.SortedByBase {
+		slices.SortFunc(rows, plan.Compare)
+		rows = after(rows, want.skip)
+	}
+	for _, row := range rows[:min(len(rows), want.top)] {
+		answer.Rows = append(answer.Rows, row.Raw)
+	}
+	if s.passed > want.end() {
+		answer.NextSkip = want.end()
+	}
+	if want.count {
+		answer.Count = &s.passed
+	}
+	if plan.Searches() {
+		answer.Notes = append(answer.Notes, searchNote)
+	}
+	switch {
+	case plan.Pay == nil:
+	case !plan.Pay.Summed:
+		answer.Notes = append(answer.Notes, payNarrowNote)
+	case s.stoppedEarly():
+		answer.Notes = append(answer.Notes, payPartialNote)
+	default:
+		answer.Notes, answer.PayrollTotals = append(answer.Notes, paySummedNote), plan.Pay.Totals()
+	}
+	return answer, nil
+}
+
+func tooManyToSort() error {
+	return call.Refuse(call.TooLarge,
+		fmt.Sprintf("Эти строки сортирует сам шлюз, а их больше %d или они весят больше %d МиБ.", maxSorted, maxKeptBytes>>20),
+		"Сузьте отбор, перечислите поля в select или сортируйте по коду, номеру, дате или сумме.")
+}

@@ -1,0 +1,125 @@
+// Package tools holds the built-in onec_* tools.
+//
+// A tool only fills in an outcome with data as 1C gave it; dispatch sends that
+// through egress.
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+	"zavesa/internal/guard"
+	"zavesa/internal/infobase"
+	"zavesa/internal/mask"
+	"zavesa/internal/odata"
+)
+
+// A Tool is a built-in tool.
+type Tool struct {
+	call.Tool
+	Needs call.Permission
+	// Run reads the outcome's caller and arguments, and fills in the rest. It
+	// fills in as much as it knows also when it fails, for the audit's sake.
+	Run func(context.Context, *egress.Outcome) error
+}
+
+// A Box holds what the tools work with.
+type Box struct {
+	Bases *infobase.Registry
+	Pool  *odata.Pool
+	Guard *guard.Guard
+}
+
+// Tools lists the tools in the order in which an assistant needs them.
+func (b *Box) Tools() []Tool {
+	return []Tool{b.basesTool(), b.findTool(), b.describeTool(), b.queryTool(), b.getTool(), b.totalsTool()}
+}
+
+// A visit is one call's access to one base.
+type visit struct {
+	outcome *egress.Outcome
+	client  *odata.Client
+	schema  *odata.Schema
+	check   *guard.Check
+}
+
+// inBase runs work on a base that is open to the caller.
+func (b *Box) inBase(ctx context.Context, o *egress.Outcome, id string, work func(*visit) error) error {
+	base, err := b.base(ctx, o, strings.TrimSpace(id))
+	if err != nil {
+		return err
+	}
+	client := b.Pool.Client(odata.Endpoint{ID: base.ID, URL: base.URL, User: base.User, Password: base.Password})
+	schema, err := client.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	check := b.Guard.Begin(o.Caller, base.ID, schema)
+	defer func() { o.Guesses, o.Source.Restored = check.Guesses(), check.Restored() }()
+	return work(&visit{outcome: o, client: client, schema: schema, check: check})
+}
+
+func (b *Box) base(ctx context.Context, o *egress.Outcome, id string) (infobase.Base, error) {
+	const listHint = "Доступные базы перечислит onec_bases."
+	if id == "" {
+		return infobase.Base{}, call.Refuse(call.InvalidArgument, "Не указан аргумент base.", listHint)
+	}
+	base, err := b.Bases.Get(ctx, id)
+	if err == nil {
+		o.Base = base.ID
+	}
+	switch {
+	case !o.Caller.Sees(id):
+		return base, call.Refuse(call.Forbidden, "Эта база не открыта вашей роли.", listHint+" Доступ выдаёт администратор шлюза.")
+	case errors.Is(err, infobase.ErrNotFound):
+		return base, call.Refuse(call.InvalidArgument, fmt.Sprintf("Базы «%s» нет.", clip(id)), listHint)
+	case err == nil && base.URL == "":
+		return base, call.Refuse(call.InvalidArgument, "У этой базы не задан адрес публикации OData.", "Его задаёт администратор шлюза.")
+	}
+	return base, err
+}
+
+// set finds an entity set by its name in any letter case.
+func (v *visit) set(name string) (*odata.Set, error) {
+	const findHint = "Имя набора подскажет onec_find. Если его нет и там, администратору 1С нужно включить объект в состав OData."
+	name = strings.TrimSpace(name)
+	if name == "" {
+		return nil, call.Refuse(call.InvalidArgument, "Не указан аргумент entity.", findHint)
+	}
+	set := v.schema.Set(name)
+	if set == nil {
+		i := slices.IndexFunc(v.schema.Sets(), func(s *odata.Set) bool { return fold(s.Name) == fold(name) })
+		if i < 0 {
+			v.client.Refresh() // it may have been published since the schema was read
+			return nil, call.Refuse(call.InvalidArgument, fmt.Sprintf("В базе нет набора «%s».", clip(name)), findHint)
+		}
+		set = v.schema.Sets()[i]
+	}
+	v.outcome.Detail = set.Name
+	return set, nil
+}
+
+// answerAbout sets an answer that the gateway made of metadata, with no rows of 1C in it.
+func answerAbout(o *egress.Outcome, answer any, layout egress.Layout) (err error) {
+	o.Source, o.Layout = mask.Source{TextOnly: true}, layout
+	o.Body, err = json.Marshal(answer)
+	return err
+}
+
+func fold(text string) string { return strings.ReplaceAll(strings.ToLower(text), "ё", "е") }
+
+// clip keeps a refusal that repeats a caller's word short.
+func clip(text string) string {
+	const most = 120
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,106 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+	"zavesa/internal/guard"
+	"zavesa/internal/odata"
+)
+
+const recordsSuffix = "_RecordType"
+
+type totalsArguments struct {
+	Rows     rowsArguments `json:",inline"`
+	Function string        `json:"function"`
+	// The function's parameters stand beside the other arguments; models also nest them.
+	Params map[string]parameter `json:",inline"`
+	Nested map[string]parameter `json:"params"`
+}
+
+// A parameter is a string; a list of dimensions may also be an array.
+type parameter string
+
+func (p *parameter) UnmarshalJSON(data []byte) error {
+	if jsontext.Value(data).Kind() != '[' {
+		return (*scalar)(p).UnmarshalJSON(data)
+	}
+	var list names
+	err := list.UnmarshalJSON(data)
+	*p = parameter(strings.Join(list, ","))
+	return err
+}
+
+func (b *Box) totalsTool() Tool {
+	tool := reader("onec_totals", "Остатки, обороты и срезы",
+		"Читает виртуальную таблицу регистра: остатки (Balance), обороты (Turnovers), то и другое (BalanceAndTurnovers), "+
+			"срез последних (SliceLast), обороты Дт/Кт (DrCrTurnovers), проводки с субконто (RecordsWithExtDimensions). "+
+			"Функции регистра, их параметры и колонки покажет onec_describe. Отбор по измерениям задавайте в Condition: так намного быстрее, чем в filter.",
+		rowsProperties(map[string]schema{
+			"entity":      text("Имя регистра из onec_find, например AccumulationRegister_ТоварыНаСкладах."),
+			"function":    text("Имя функции, например Balance."),
+			"Period":      text("Момент для Balance и срезов, например 2026-04-01T00:00:00. Остаток берётся на начало этой секунды. По умолчанию — текущий."),
+			"StartPeriod": text("Начало периода оборотов, например 2026-01-01T00:00:00."),
+			"EndPeriod":   text("Конец периода оборотов, например 2026-03-31T23:59:59."),
+			"Condition":   text("Отбор по измерениям в синтаксисе OData, например Склад_Key eq guid'…'."),
+			"Dimensions":  text("Измерения через запятую, в разрезе которых нужны итоги, например «Номенклатура,Склад»."),
+
+			"AccountCondition":         text("Для регистра бухгалтерии — отбор по счёту: Account_Key eq guid'…'."),
+			"BalancedAccountCondition": text("Для оборотов регистра бухгалтерии — отбор по корреспондирующему счёту."),
+		}), "base", "entity", "function")
+	tool.Run = b.totals
+	return tool
+}
+
+func (b *Box) totals(ctx context.Context, o *egress.Outcome) error {
+	args, err := decode[totalsArguments](o.Arguments)
+	if err != nil {
+		return err
+	}
+	params := map[string]string{}
+	for _, given := range []map[string]parameter{args.Params, args.Nested} {
+		for name, value := range given {
+			params[name] = string(value)
+		}
+	}
+	return b.inBase(ctx, o, args.Rows.Base, func(v *visit) error {
+		set, err := v.set(args.Rows.Entity)
+		if err != nil {
+			return err
+		}
+		if err := v.check.Open(set); err != nil {
+			return err
+		}
+		set, function, err := v.function(set, strings.TrimSpace(args.Function))
+		if err != nil {
+			return err
+		}
+		o.Detail = set.Name + "/" + function.Name
+		return v.answerRows(ctx, guard.Request{Set: set, Function: function, Params: params}, args.Rows)
+	})
+}
+
+// function looks on both sets of a register, since 1C binds slices to one and totals to the other.
+func (v *visit) function(set *odata.Set, name string) (*odata.Set, *odata.Function, error) {
+	var offered []string
+	register := strings.TrimSuffix(set.Name, recordsSuffix)
+	for _, candidate := range []*odata.Set{v.schema.Set(register), v.schema.Set(register + recordsSuffix)} {
+		if candidate == nil {
+			continue
+		}
+		if function := candidate.Function(name); function != nil {
+			return candidate, function, nil
+		}
+		offered = append(offered, functionNames(candidate)...)
+	}
+	remedy := "Есть функции: " + strings.Join(offered, ", ") + "."
+	if len(offered) == 0 {
+		remedy = "Итогов у этого набора нет; читайте его через onec_query."
+	}
+	return nil, nil, call.Refuse(call.InvalidArgument, fmt.Sprintf("У набора %s нет функции «%s».", set.Name, clip(name)), remedy)
+}

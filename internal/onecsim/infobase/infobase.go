@@ -38,7 +38,7 @@ type loader struct {
 	organization *table.Row
 	rouble       *table.Row
 	writes       uint64
-	//FIELDS
+	books
 }
 
 // Load builds the infobase of a company.
@@ -51,7 +51,12 @@ func Load(c *company.Company) *table.Base {
 	l.loadStaff()
 	l.loadCounterparties()
 	l.loadGoods()
-	//LOAD
+	l.loadInformation()
+	l.loadStores()
+	l.openBooks()
+	l.loadTrade()
+	l.loadPayments()
+	l.loadPayroll()
 	return l.Base
 }
 

@@ -1,0 +1,116 @@
+package infobase
+
+import (
+	"strings"
+
+	"zavesa/internal/onecsim/company"
+	"zavesa/internal/onecsim/register"
+	"zavesa/internal/onecsim/table"
+)
+
+const chartOfAccounts = "ChartOfAccounts_Хозрасчетный"
+
+// books are the registers that documents write, and what each document writes when it is posted.
+type books struct {
+	stock, revenue, debts, cash *register.Records
+	ledger                      *register.Ledger
+	accounts                    map[string]*table.Row
+	postings                    map[*table.Row]func(*table.Row)
+}
+
+var chart = [][3]string{
+	{"26", "Active", "Общехозяйственные расходы"},
+	{"41", "Active", "Товары"},
+	{"41.01", "Active", "Товары на складах"},
+	{"51", "Active", "Расчетные счета"},
+	{"60", "ActivePassive", "Расчеты с поставщиками и подрядчиками"},
+	{"60.01", "Passive", "Расчеты с поставщиками и подрядчиками"},
+	{"62", "ActivePassive", "Расчеты с покупателями и заказчиками"},
+	{"62.01", "Active", "Расчеты с покупателями и заказчиками"},
+	{"68", "ActivePassive", "Расчеты по налогам и сборам"},
+	{"68.01", "Passive", "НДФЛ при исполнении обязанностей налогового агента"},
+	{"68.02", "Passive", "Налог на добавленную стоимость"},
+	{"69", "ActivePassive", "Расчеты по социальному страхованию и обеспечению"},
+	{"69.09", "ActivePassive", "Страховые взносы по единому тарифу"},
+	{"69.11", "ActivePassive", "Расчеты по обязательному страхованию от несчастных случаев"},
+	{"70", "Passive", "Расчеты с персоналом по оплате труда"},
+	{"80", "Passive", "Уставный капитал"},
+	{"90", "ActivePassive", "Продажи"},
+	{"90.01", "Passive", "Выручка"},
+	{"90.02", "Active", "Себестоимость продаж"},
+	{"90.03", "Active", "Налог на добавленную стоимость"},
+}
+
+func (l *loader) openBooks() {
+	const organization, party = "Организация>" + organizations, " Контрагент>" + counterparties
+	l.books = books{
+		stock:    register.Balances(l.Base, "AccumulationRegister_ТоварыНаСкладах", "Склад>"+warehouses+" Номенклатура>"+goods, "Количество"),
+		revenue:  register.Turnovers(l.Base, "AccumulationRegister_Продажи", organization+party+" Номенклатура>"+goods, "Количество", "Сумма", "СуммаНДС"),
+		debts:    register.Balances(l.Base, "AccumulationRegister_ВзаиморасчетыСКонтрагентами", organization+party+" ДоговорКонтрагента>"+contracts, "Сумма"),
+		cash:     register.Balances(l.Base, "AccumulationRegister_ДенежныеСредства", organization+" БанковскийСчетКасса:any", "Сумма"),
+		ledger:   register.NewLedger(l.Base, "AccountingRegister_Хозрасчетный", chartOfAccounts, organizations),
+		accounts: map[string]*table.Row{},
+		postings: map[*table.Row]func(*table.Row){},
+	}
+	t := l.catalog(chartOfAccounts, "Parent>"+chartOfAccounts+" Type OffBalance:bool")
+	for _, account := range chart {
+		parent, _, _ := strings.Cut(account[0], ".")
+		row := l.item(t, fixedKey(account[0]), account[2], l.accounts[parent], account[1], false, true)
+		row.Set("Code", account[0])
+		l.accounts[account[0]] = row
+	}
+}
+
+func (l *loader) side(account string, analytics ...any) register.Side {
+	s := register.Side{Account: l.accounts[account]}
+	copy(s.Analytics[:], analytics)
+	return s
+}
+
+// journal declares a kind of document with the standard fields, followed by its own.
+func (l *loader) journal(name, title, fields string) *table.Table {
+	t := l.Publish(name, "Ref_Key", "Ref>"+name+" DataVersion DeletionMark:bool Number Date:date Posted:bool Организация>"+organizations+
+		" Ответственный>"+users+" Комментарий "+fields)
+	t.Title = title
+	parameters := []string{"PostingModeOperational"}
+	t.Functions = []*table.Function{{Name: "Post", Parameters: parameters, Act: l.post}, {Name: "Unpost", Parameters: parameters, Act: l.unpost}}
+	return t
+}
+
+// document adds a document; values follow the journal's own fields. Its posting, if any, writes its records.
+func (l *loader) document(t *table.Table, d company.Document, posting func(*table.Row), values ...any) *table.Row {
+	row := t.AddObject(d.Key, append([]any{
+		l.version(), d.Deleted, d.Number, d.Date, d.Posted, l.organization, l.ref(users, d.Responsible.Key), d.Comment,
+	}, values...)...)
+	if posting != nil {
+		l.postings[row] = posting
+		if d.Posted {
+			posting(row)
+		}
+	}
+	return row
+}
+
+func (l *loader) post(document *table.Row) error {
+	if document.Get("DeletionMark") == true {
+		return table.Fail(table.Internal, "Не удалось провести %q: документ помечен на удаление", document.Presentation())
+	}
+	l.reset(document, true)
+	if posting := l.postings[document]; posting != nil {
+		posting(document)
+	}
+	return nil
+}
+
+func (l *loader) unpost(document *table.Row) error {
+	l.reset(document, false)
+	return nil
+}
+
+func (l *loader) reset(document *table.Row, posted bool) {
+	for _, records := range []*register.Records{l.stock, l.revenue, l.debts, l.cash, l.ledger.Records} {
+		records.Clear(document)
+	}
+	document.Set("Posted", posted)
+	document.Set("DataVersion", l.version())
+}

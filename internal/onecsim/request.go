@@ -44,7 +44,7 @@ func (s *Server) serveOData(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", reply.ContentType)
 	}
 	w.WriteHeader(status)
-	w.Write(reply.Body)
+	_, _ = w.Write(reply.Body) // fails only if the client has gone
 }
 
 func (c *call) parse(r *http.Request) error {

@@ -2,6 +2,7 @@ package register
 
 import (
 	"slices"
+	"strings"
 
 	"zavesa/internal/onecsim/table"
 )
@@ -29,11 +30,12 @@ func slice(t *table.Table, direction int) func(map[string]string) ([]*table.Row,
 		slices.SortStableFunc(rows, func(a, b *table.Row) int { return period(b).Compare(period(a)) * direction })
 		seen := map[string]bool{}
 		return slices.DeleteFunc(rows, func(r *table.Row) bool {
-			key := ""
+			var dimensions []string
 			for _, name := range t.Key[1:] {
 				p, _ := t.Property(name)
-				key += table.Format(p.Of(r)) + "\x00"
+				dimensions = append(dimensions, table.Format(p.Of(r)))
 			}
+			key := strings.Join(dimensions, "\x00")
 			if seen[key] || !moment.IsZero() && period(r).Compare(moment) == direction {
 				return true
 			}

@@ -58,7 +58,7 @@ var cues = lex.NewLexicon(map[cue]string{
 	cueVersion:  "верси* version ver v релиз* release сборк* build платформ* редакци* пункт* п пп оквэд окпд",
 	cueOrdinary: `сумм* итог/о/и цен/а/е/ы/у/ой стоимост* остат/ок/ка штрихкод* штрих шк ean gtin upc barcode imei
 		артикул* арт sku заказ//а/у/е накладн* договор//а/у/е/ом фактур* акт//а/у/е упд чек//а/у поручени* заявк*
-		кпп бик окпо октмо окато кбк уин гтд трек* парти/я/и серийн* инвентарн* заводск*`,
+		обращения заявления дела 		кпп бик окпо октмо окато кбк уин гтд трек* парти/я/и серийн* инвентарн* заводск*`,
 	cueUnit: "руб рубл* коп копе* тыс млн млрд шт штук* кг rub usd eur",
 })
 
@@ -114,13 +114,32 @@ func (p *pass) contextBefore(at int) (c context) {
 			if words < nearWords && !taken {
 				c.near |= meaning
 			}
-			if meaning != cueNumber {
+			if meaning != cueNumber && !p.isSeries(it) {
 				words++
 			}
 		}
 		it = p.prev(it)
 	}
 	return c
+}
+
+// cuesAfter gives the cues of the next few words, up to the next number.
+func (p *pass) cuesAfter(at int) (c cue) {
+	it := lex.Next(p.text, at)
+	for range nearWords + 1 {
+		if it.Kind == lex.Digits || it.Is('\n') {
+			break
+		}
+		c |= p.cueOf(it)
+		it = p.next(it)
+	}
+	return c
+}
+
+// isSeries tells the letters of a document's series, such as «IV» or «МЮ».
+func (p *pass) isSeries(it lex.Item) bool {
+	word := it.In(p.text)
+	return it.Kind == lex.Word && len(word) <= len("МЮ") && lex.CaseOf(word) == lex.Upper && word != "РФ" && p.cueOf(it) == 0
 }
 
 // pairedWithINN tells the second half of «ИНН/КПП».

@@ -2,6 +2,7 @@ package pii
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"zavesa/internal/pii/lex"
 )
@@ -10,6 +11,13 @@ var ruleEmail = &rule{id: "email", typ: Email}
 
 // maxEmailItems bounds the words, digit groups and marks on either side of the @.
 const maxEmailItems = 64
+
+// spacedDot is how recognised speech and scans write a dot.
+const spacedDot = " . "
+
+func isLatinWord(text string, it lex.Item) bool {
+	return it.Kind == lex.Word && text[it.Start] < utf8.RuneSelf
+}
 
 func (p *pass) email(sign lex.Item) hit {
 	start, end := p.mailboxStart(sign.Start), p.domainEnd(sign.End)
@@ -24,6 +32,10 @@ func (p *pass) mailboxStart(at int) int {
 	start := at
 	for range maxEmailItems {
 		it := lex.Before(p.text, at)
+		if strings.HasSuffix(p.text[:at], spacedDot) && isLatinWord(p.text, lex.Prev(p.text, at-len(spacedDot))) {
+			at -= len(spacedDot)
+			continue
+		}
 		if it.Alnum() {
 			start = it.Start
 		} else if !strings.ContainsRune("._-+%", it.Rune) {
@@ -39,6 +51,9 @@ func (p *pass) domainEnd(at int) int {
 	end, last := at, lex.Item{}
 	for range maxEmailItems {
 		it := lex.After(p.text, at)
+		if last.Alnum() && strings.HasPrefix(p.text[at:], spacedDot) && end < at {
+			it = lex.Item{End: at + len(spacedDot), Kind: lex.Mark, Rune: '.'}
+		}
 		if !it.Alnum() && (last.Kind == lex.Edge || !strings.ContainsRune(".-_", it.Rune)) {
 			break
 		}

@@ -30,6 +30,8 @@ func Normalize(t Type, value string) string {
 	case INN, OGRN, OGRNIP, Card, Account, Passport, Policy, Document:
 		value, _ = bareDigits(tidy(value))
 		return value
+	case BirthDate:
+		return normalDate(tidy(value))
 	case Secret:
 		return value
 	}

@@ -62,14 +62,17 @@ func (p *pass) number(first lex.Item) hit {
 	if first.Len() > maxDigits || first.Start < p.numberEnd {
 		return hit{}
 	}
+	before, sign := lex.Before(p.text, first.Start), p.plusBefore(first)
+	if p.continues(before, first) {
+		return hit{}
+	}
 	var (
 		runs [maxGroups]number
 		ends [maxGroups]int
 		n    number
 	)
-	before := lex.Before(p.text, first.Start)
 	start := first.Start
-	if sign := p.plusBefore(first); sign.Is('+') {
+	if sign.Is('+') {
 		start, n.plus = sign.Start, true
 	}
 	for group, sep := first, separator(0); group.Kind == lex.Digits; group, sep = p.nextGroup(group) {
@@ -79,19 +82,15 @@ func (p *pass) number(first lex.Item) hit {
 		n.length += copy(n.digits[n.length:], group.In(p.text))
 		n.layout = n.layout<<4 | uint64(min(group.Len(), 0xF))
 		n.seps |= sep
-		runs[n.groups], ends[n.groups] = n, group.End
 		n.groups++
-		runs[n.groups-1].groups = n.groups
+		runs[n.groups-1], ends[n.groups-1] = n, group.End
 		if first.Len() >= 10 {
 			break // whole in itself: what follows is another number
 		}
 	}
-	if n.length < shortestNumber || !n.plus && p.continues(before, first) {
-		return hit{}
-	}
 	j := judge{pass: p, start: start, glued: before.Kind == lex.Word && !n.plus}
 	for i := n.groups - 1; i >= 0; i-- {
-		if r := j.ruleFor(runs[i], ends[i]); r != nil {
+		if r := j.ruleFor(&runs[i], ends[i]); r != nil {
 			p.numberEnd = ends[i]
 			return p.widen(hit{start, ends[i], r})
 		}
@@ -150,7 +149,7 @@ func (p *pass) continues(mark, digits lex.Item) bool {
 	}
 	left := lex.Before(p.text, mark.Start)
 	if mark.Is('-') && left.Kind == lex.Word {
-		return isHex(left.In(p.text)) // the rest of a GUID's group
+		return left.Len() <= 12 && isHex(left.In(p.text)) // the rest of a GUID's group
 	}
 	if mark.Is(',') || left.Kind != lex.Digits {
 		return false
@@ -179,7 +178,14 @@ func (p *pass) goesOn(end int) bool {
 	return mark.Is('-') || mark.Is('.') || mark.Is(':') && right.Len() == 2
 }
 
-func isHex(s string) bool { return strings.Trim(s, "0123456789abcdefABCDEF") == "" }
+func isHex(s string) bool {
+	for i := range len(s) {
+		if !lex.IsDigit(s[i]) && s[i]|0x20-'a' >= 6 {
+			return false
+		}
+	}
+	return true
+}
 
 // widen takes in the bracket before an area code and the letters of a document's series.
 func (p *pass) widen(h hit) hit {
@@ -200,10 +206,9 @@ func (p *pass) seriesStart(start int) int {
 	lettered := false
 	it := lex.Prev(p.text, start)
 	for range 6 {
-		text, meaning := it.In(p.text), p.cueOf(it)
 		switch {
-		case it.Is('№'), it.Is('-'), meaning == cueNumber, it.Is(',') && !lettered:
-		case it.Kind == lex.Word && meaning == 0 && lex.Letters(text) <= 4 && lex.CaseOf(text) == lex.Upper && text != "РФ":
+		case it.Is('№'), it.Is('-'), p.cueOf(it) == cueNumber, it.Is(',') && !lettered:
+		case p.isSeries(it):
 			start, lettered = it.Start, true
 		case it.Kind == lex.Digits && it.Len() == 2 && lettered:
 			return it.Start

@@ -28,11 +28,9 @@ type numberRule struct {
 	shape    func(number) bool
 	checksum func(number) bool
 	// near, far and after each ask for one of their cues: as the number's
-	// label, anywhere shortly before it, and as the next word.
+	// label, anywhere shortly before it, and among the next words.
 	near, far, after cue
 }
-
-const shortestNumber = 3
 
 // numberRules are tried in order. A label beats a checksum, a checksum beats a
 // keyword further off.
@@ -78,12 +76,22 @@ var numberRules = []numberRule{
 	{rule: rulePassport, min: 6, max: 8, shape: unbroken, near: cuePassport | cueNumber | cueSeries, far: cuePassport},
 	{rule: rulePassport, min: 4, max: 4, shape: serial, near: cueSeries, far: cuePassport},
 	{rule: ruleDocument, min: 6, max: 9, shape: unbroken, near: cueNumber | cueSeries, far: cueDocument},
-	{rule: ruleINNPerson, min: 12, max: 12, shape: unbroken, after: cueINN},
-	{rule: ruleSNILS, min: 11, max: 11, shape: serial, after: cueSNILS},
+	{rule: rulePassport, min: 4, max: 4, shape: serial, near: cueSeries, after: cueNumber},
+	{rule: rulePassport, min: 6, max: 6, shape: serial, near: cueNumber, far: cueSeries},
+	{rule: ruleSNILS, min: 11, max: 11, shape: snilsGroups, after: cueSNILS},
 	{rule: rulePhone, min: 10, max: 10, shape: mobileDigits, far: cuePhone},
 	{rule: rulePhoneAbroad, min: 11, max: 12, shape: dialled, near: cuePhone},
 	{rule: rulePhoneLocal, min: 5, max: 7, shape: localPhone, near: cuePhone},
 }
+
+var rulesByLength = func() (index [maxDigits + 1][]*numberRule) {
+	for i, r := range numberRules {
+		for length := r.min; length <= r.max; length++ {
+			index[length] = append(index[length], &numberRules[i])
+		}
+	}
+	return index
+}()
 
 // A judge tries the rules on the runs of groups that share a start. It reads
 // their context once, and only when a shape fits.
@@ -96,39 +104,36 @@ type judge struct {
 	read    bool
 }
 
-func (j *judge) ruleFor(n number, end int) *rule {
-	for i := range numberRules {
-		r := &numberRules[i]
-		if n.length < r.min || n.length > r.max || r.shape != nil && !r.shape(n) || r.checksum != nil && !r.checksum(n) {
-			continue
-		}
-		if j.fits(r, n, end) {
+func (j *judge) ruleFor(n *number, end int) *rule {
+	rules := rulesByLength[n.length]
+	if len(rules) == 0 || j.goesOn(end) {
+		return nil
+	}
+	for _, r := range rules {
+		if (r.shape == nil || r.shape(*n)) && (r.checksum == nil || r.checksum(*n)) && j.fits(r, n, end) {
 			return r.rule
 		}
 	}
 	return nil
 }
 
-func (j *judge) fits(r *numberRule, n number, end int) bool {
+func (j *judge) fits(r *numberRule, n *number, end int) bool {
 	if !j.read {
 		j.context, j.read = j.contextBefore(j.start), true
 	}
 	c := j.context
-	if !hasOneOf(c.near, r.near) || !hasOneOf(c.far, r.far) || j.goesOn(end) {
+	if !hasOneOf(c.near, r.near) || !hasOneOf(c.far, r.far) {
 		return false
 	}
 	next := lex.Next(j.text, end)
 	if next.Is('₽') || j.cueOf(next)&cueUnit != 0 && n.length < 11 {
 		return false
 	}
-	if r.near|r.far != 0 {
-		return true
-	}
-	if next.Kind == lex.Mark {
-		next = j.next(next)
+	if r.after != 0 && j.cuesAfter(end)&r.after == 0 {
+		return false
 	}
 	// Only a phone's own punctuation outweighs a label such as «заказ».
-	return hasOneOf(j.cueOf(next), r.after) && (!c.ordinary && !j.glued || r.typ == Phone && (n.plus || n.groups > 2))
+	return r.near|r.far != 0 || !c.ordinary && !j.glued || r.typ == Phone && (n.plus || n.groups > 2)
 }
 
 func hasOneOf(have, want cue) bool { return want == 0 || have&want != 0 }

@@ -32,8 +32,8 @@ type pass struct {
 	Scanner
 	text string
 	base int // the offset of text in what the caller gave
-	// numberEnd keeps rules off the later groups of a number that is already judged.
-	numberEnd int
+	// These keep a rule from starting again inside its last find.
+	numberEnd, addressEnd, secretEnd int
 }
 
 // run appends the finds of the items that start between the two offsets.
@@ -51,7 +51,11 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 		case it.Kind == lex.Digits:
 			h = p.atDigits(it)
 		case it.Is('@'):
-			h = p.email(it)
+			if h = p.urlPassword(it); !h.found() {
+				h = p.email(it)
+			}
+		case it.Is(':'):
+			h = p.ipv6(it)
 		}
 		if h.found() && (p.strict || !h.strictOnly) {
 			dst = append(dst, Span{Start: p.base + h.start, End: p.base + h.end, Type: h.typ, Rule: h.id})
@@ -68,10 +72,24 @@ func (p *pass) atWord(word lex.Item) hit {
 			return hit{name.Start, name.End, ruleInitials}
 		}
 	}
-	return hit{}
+	return p.atAnchor(word)
 }
 
-func (p *pass) atDigits(digits lex.Item) hit { return p.number(digits) }
+func (p *pass) atDigits(digits lex.Item) (h hit) {
+	if digits.Len() <= 4 && digits.Start >= p.numberEnd {
+		if h = p.ipv4(digits); !h.found() {
+			h = p.birthDate(digits)
+		}
+		if !h.found() {
+			h = p.plate(digits)
+		}
+	}
+	if !h.found() {
+		return p.number(digits)
+	}
+	p.numberEnd = h.end
+	return h
+}
 
 func (p *pass) next(it lex.Item) lex.Item { return lex.Next(p.text, it.End) }
 func (p *pass) prev(it lex.Item) lex.Item { return lex.Prev(p.text, it.Start) }

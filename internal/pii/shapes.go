@@ -79,7 +79,9 @@ func internationalPhone(n number) bool {
 	return n.plus && !n.startsWith("0", "7") && dialled(n) && !amount && (n.length > 9 || n.groups > 2)
 }
 
-func dialled(n number) bool { return n.only(sepSpace|sepDash|sepDot|sepBracket) && serial(n) }
+func dialled(n number) bool {
+	return n.groups <= 7 && n.only(sepSpace|sepDash|sepDot|sepBracket) && serial(n)
+}
 
 func mobileDigits(n number) bool { return n.startsWith("9") && dialled(n) }
 

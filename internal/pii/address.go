@@ -1,0 +1,169 @@
+package pii
+
+import "zavesa/internal/pii/lex"
+
+var (
+	ruleHomeAddress   = &rule{id: "address.home", typ: Address}
+	ruleStreetAddress = &rule{id: "address.street", typ: Address, strictOnly: true}
+)
+
+const (
+	maxStreetWords = 4
+	maxUnits       = 6
+	maxPlaces      = 4
+)
+
+// street reads an address outwards from a word such as «ул.» or «проспект».
+func (p *pass) street(marker lex.Item, role anchor) hit {
+	if p.prev(marker).Is('-') || lex.After(p.text, marker.End).Is('_') {
+		return hit{}
+	}
+	start, end := marker.Start, marker.End
+	if hyphen := lex.After(p.text, end); hyphen.Is('-') { // пр-т, б-р, пр-кт
+		if marker.End = lex.After(p.text, hyphen.End).End; marker.End-hyphen.End > len("кт") {
+			return hit{}
+		}
+		end = marker.End
+	} else if role&anchorContracted != 0 && role&anchorStreet == 0 {
+		return hit{}
+	}
+	nameEnd, proper := p.streetName(p.pastDot(marker))
+	if nameEnd > 0 {
+		end = nameEnd
+	} else {
+		if start, proper = p.nameBefore(marker); start == marker.Start {
+			return hit{}
+		}
+		if dot := p.next(marker); dot.Is('.') && p.units(dot.End).end > dot.End {
+			end = dot.End
+		}
+	}
+	u := p.units(end)
+	sure := role&anchorSureStreet != 0
+	if !u.labelled && !(u.end > end && (proper || sure)) && !(proper && sure && nameEnd > 0) {
+		return hit{}
+	}
+	return p.address(start, u)
+}
+
+// streetName reads the name that starts at it. It is proper if it has a capital.
+func (p *pass) streetName(it lex.Item) (end int, proper bool) {
+	for words := 0; words < maxStreetWords; words++ {
+		next := p.next(it)
+		switch {
+		case it.Kind == lex.Digits && words == 0 && it.Len() <= 4 && (next.Kind == lex.Word || next.Is('-')):
+			// 8 Марта, 1-я Советская
+		case it.Kind != lex.Word || p.unitNumber(it).Kind == lex.Digits || p.cueOf(it) != 0 && words > 0:
+			return end, proper
+		case lex.CaseOf(it.In(p.text)) != lex.Lower:
+			end, proper = it.End, true
+		case proper && p.anchorOf(it)&anchorNamePart == 0, lex.Letters(it.In(p.text)) == 1 && words == 0:
+			return end, proper
+		case !proper && words > 1 && end > 0 && lex.Letters(it.In(p.text)) > 2 && p.prev(it).Kind == lex.Word:
+			return 0, false // prose, not a name in small letters
+		default:
+			end = it.End
+		}
+		if next.Is('-') && next.Start == it.End || next.Is('.') && it.Kind == lex.Word && lex.Letters(it.In(p.text)) <= 2 {
+			next = p.next(next)
+		}
+		it = next
+	}
+	return end, proper
+}
+
+// nameBefore reads «Ленина» in «Ленина ул».
+func (p *pass) nameBefore(marker lex.Item) (start int, proper bool) {
+	start = marker.Start
+	for it, words := p.prev(marker), 0; it.Kind == lex.Word && words < 2 && p.cueOf(it) == 0; words++ {
+		capital := lex.CaseOf(it.In(p.text)) != lex.Lower
+		if words > 0 && !capital {
+			break
+		}
+		start, proper = p.hyphenatedStart(it), capital
+		it = lex.Prev(p.text, start)
+	}
+	return start, proper
+}
+
+func (p *pass) hyphenatedStart(word lex.Item) int {
+	for range 2 {
+		hyphen := lex.Before(p.text, word.Start)
+		half := lex.Before(p.text, hyphen.Start)
+		if !hyphen.Is('-') || !half.Alnum() {
+			break
+		}
+		word = half
+	}
+	return word.Start
+}
+
+// house reads an address that names no kind of street: «Лесная, д. 7» or «Лесная 7, кв. 12».
+func (p *pass) house(marker lex.Item, role anchor) hit {
+	before := p.beforeComma(marker.Start)
+	u, start := p.units(marker.Start), marker.Start
+	if role&anchorFlat != 0 {
+		if !u.flat || before.Kind != lex.Digits || before.Len() > 3 {
+			return hit{}
+		}
+		start, before = before.Start, p.beforeComma(before.Start)
+	}
+	named := before.Kind == lex.Word && lex.CaseOf(before.In(p.text)) != lex.Lower && p.cueOf(before) == 0
+	if !u.labelled || !u.flat && u.count < 2 && !(named && p.prev(marker).Is(',')) {
+		return hit{}
+	}
+	if named {
+		start = p.hyphenatedStart(before)
+	}
+	return p.address(start, u)
+}
+
+func (p *pass) beforeComma(at int) lex.Item {
+	it := lex.Prev(p.text, at)
+	if it.Is(',') {
+		return p.prev(it)
+	}
+	return it
+}
+
+func (p *pass) address(start int, u units) hit {
+	start = p.placesStart(start)
+	p.addressEnd = u.end
+	if u.flat || p.contextBefore(start).far&cueHome != 0 {
+		return hit{start, u.end, ruleHomeAddress}
+	}
+	return hit{start, u.end, ruleStreetAddress}
+}
+
+// placesStart reads back over the town, district, region and postcode, where they are marked as such.
+func (p *pass) placesStart(start int) int {
+	for range maxPlaces {
+		it := p.beforeComma(start)
+		if it.Is('.') && p.anchorOf(p.prev(it))&anchorPlace != 0 {
+			it = p.prev(it)
+		}
+		switch {
+		case it.Kind == lex.Digits && it.Len() == 6 && p.prev(it).Kind != lex.Digits:
+			return it.Start
+		case it.Kind != lex.Word:
+			return start
+		case p.anchorOf(it)&anchorPlace != 0:
+			name, proper := p.nameBefore(it)
+			if !proper {
+				return start
+			}
+			start = name
+		default:
+			name, _ := p.nameBefore(lex.Item{Start: it.End})
+			marker := lex.Prev(p.text, name)
+			if marker.Is('.') {
+				marker = p.prev(marker)
+			}
+			if p.anchorOf(marker)&anchorPlace == 0 {
+				return start
+			}
+			start = marker.Start
+		}
+	}
+	return start
+}

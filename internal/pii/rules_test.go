@@ -1,0 +1,139 @@
+package pii_test
+
+import (
+	"strings"
+	"testing"
+
+	"zavesa/internal/call"
+	"zavesa/internal/pii"
+)
+
+// marked gives the text with each span as ‹rule:text›.
+func marked(s *pii.Scanner, text string) string {
+	return replaced(text, s.Scan(nil, text), func(span pii.Span) string {
+		return "‹" + span.Rule + ":" + text[span.Start:span.End] + "›"
+	})
+}
+
+func replaced(text string, spans []pii.Span, with func(pii.Span) string) string {
+	var out strings.Builder
+	at := 0
+	for _, span := range spans {
+		out.WriteString(text[at:span.Start] + with(span))
+		at = span.End
+	}
+	return out.String() + text[at:]
+}
+
+func unmarked(want string) string {
+	parts := strings.Split(strings.ReplaceAll(want, "›", ""), "‹")
+	for i := 1; i < len(parts); i++ {
+		_, parts[i], _ = strings.Cut(parts[i], ":")
+	}
+	return strings.Join(parts, "")
+}
+
+var moderateHits = []string{
+	"Утвердила ‹name.full:Брусникина Таисия Львовна›.",
+	"Директор ‹name.full:Глеб Аркадьевич› согласен",
+	"выдать ‹name.full:Глебу Ильичу Шпаку› под отчёт",
+	"ВОЗВРАТ ‹name.full:КОЧЕРГА ТАИСИЯ ЛЬВОВНА› ЗА МАЙ",
+	"долг ‹name.full:брусникиной таисии львовны› за май",
+	"Курьер ‹name.full:Велиев Самир Тофик оглы›",
+	"Скан_‹name.full:Лех-Заречная_Таисия_Львовна›.jpg",
+	"‹name.full:Брусникина (Лех) Таисия Львовна›",
+	"Отпустил ‹name.initials:Шпак Г.И.›, получила ‹name.initials:Т.\u00a0Л. Брусникина›.",
+	"‹name.initials:Ручье\u0308в Г.И.›",
+	"оплата ‹inn.person:771234567859›, ИНН ‹inn.person:771234567800›",
+	"ОГРНИП ‹ogrnip:304770000000001›",
+	"‹snils:123-456-789 64› и снилс: ‹snils:123 456 789 00›",
+	"паспорт серия ‹passport:46 12 номер 305718›, код подразделения ‹passport.department:500-112›",
+	"‹passport:4612 305718›",
+	"серия ‹passport:4612›, а номер ‹passport:305718›",
+	"пишите ‹email:t . brus@mail . example› . Спасибо",
+	"серия паспорта ‹passport:4612›, а его номер ‹passport:305718›",
+	"‹phone.ru:+7\u00a0(901) 234\u201356\u201378›, ‹phone.ru:89012345678›, ‹phone.ru:(495) 234-56-78›.",
+	"‹phone.international:+49 151 2345678›; тел. ‹phone.local:23-45-67›, ‹phone.local:23-45-68›",
+	"(‹email:t.brus+1@mail.example›), ‹email:глеб@пример.рф›.",
+	"‹card:4000 0000 0000 0002›, карта ‹card:4000-0000-0000-0003›, CVV ‹secret.pin:417›",
+	"р/с ‹account.person:40817810500000004321›",
+	"полис ОМС ‹policy:7700 1234 5678 9012›",
+	"в/у ‹document:77 АВ 305718›; свидетельство о рождении ‹document:IV-МЮ № 305718›",
+	"везти: ‹address.home:123456, г. Заречье, ул. 8 Марта, д. 3а, кв. 41›, после обеда",
+	"проживает: ‹address.home:Сосновый пер., 5›",
+	"‹address.home:Сосновая 5, кв. 2›",
+	"пароль: ‹secret.password:Zx9!kq›, Pwd=\"‹secret.password:два слова›\";",
+	"https://obmen:‹secret.password:s3cret›@host.example/base",
+	"Bearer ‹secret.key:abcDEF0123456789xyz›",
+	"-----BEGIN RSA PRIVATE KEY-----\n‹secret.key:QUJD\nREVG›\n-----END RSA PRIVATE KEY-----",
+}
+
+var strictHits = []string{
+	"ИНН/КПП ‹inn.company:7712345671›/771201001, ОГРН ‹ogrn:1027700000001›",
+	"счёт ‹account.company:40702810500000004321›",
+	"склад на ‹address.street:пр-т Мира, 17 стр. 2› открыт",
+	"родилась ‹birthdate:9 мая 1991›; он ‹birthdate:09.05.1991› г.р.",
+	"машина ‹plate:К417МН 750›",
+	"вход с ‹ip:192.0.2.17› и ‹ip:2001:db8::17›.",
+}
+
+var misses = []string{
+	"Глеб Шпак написал Брусникиной", "И.О. Директора, налоги и т.д. Итого", "Оплата Основной долг",
+	"школа им. А.С. Пушкина", "Красный Кирпич",
+	"771234567800", "штрихкод 771234567859", "7712345671", "1027700000001", "304770000000001", "123-456-789 00",
+	"в 2024 150000 рублей", "500-112", "накладная № 89012345678", "23-45-67", "+1 234 567 890", "0000-000417",
+	"Владелец@odata.bind", "5 шт @ 10.50", "4000 0000 0000 0003", "к/с 30101810400000000225",
+	"7700 1234 5678 9012", "права доступа 305718", "0a1b2c3d-4612-3057-8901-771234567859", "771234567859.50",
+	"площадь 40 кв. м", "за 1 кв. 2025", "Пароль = Форма.Пароль;", "пароль не задан", "Basic authentication",
+	"от 09.05.1991", "в 100 км 20 минут", "8.3.24.1467", "3.0.150.25", "версия 12.5.110.7", "10:15:30",
+	"[PHONE_8901234567_89] [HIDDEN] пароль: [WITHHELD]",
+}
+
+func TestRules(t *testing.T) {
+	moderate, strict := pii.NewScanner(call.Moderate, call.NamesBalanced), pii.NewScanner("damaged", "damaged")
+	check := func(s *pii.Scanner, want string) {
+		t.Helper()
+		if got := marked(s, unmarked(want)); got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
+	}
+	for _, want := range moderateHits {
+		check(moderate, want)
+		check(strict, want)
+		check(pii.NewScanner(call.Off, call.NamesAggressive), unmarked(want))
+	}
+	for _, want := range strictHits {
+		check(strict, want)
+		check(moderate, unmarked(want))
+	}
+	for _, want := range misses {
+		check(strict, want)
+	}
+	check(pii.NewScanner(call.Strict, call.NamesOff), "Шпак Г.И., ‹phone.ru:89012345678›")
+}
+
+func TestNormalize(t *testing.T) {
+	for _, tt := range []struct {
+		typ       pii.Type
+		want      string
+		spellings []string
+	}{
+		{pii.Person, "Ручьев Глеб Ильич", []string{" РУЧЬЁВ  глеб\u00a0Ильич", "Ручье\u0308в_Глеб_Ильич"}},
+		{pii.Person, "Лех-Заречная Т.Л.", []string{"ЛЕХ–ЗАРЕЧНАЯ Т. Л."}},
+		{pii.Phone, "+79012345678", []string{"8 (901) 234-56-78", "901 234 56 78"}},
+		{pii.Phone, "+7 901 234-56-78 доб. 5", nil},
+		{pii.SNILS, "123-456-789 64", []string{"12345678964"}},
+		{pii.Passport, "4612305718", []string{"серия 46 12 № 305718"}},
+		{pii.Card, "4000 **** 0002", nil},
+		{pii.Email, "глеб@пример.рф", []string{"Глеб@Пример.РФ"}},
+		{pii.BirthDate, "1991-05-09T00:00:00", []string{"9.5.1991", "«09» мая 1991 г.", "1991-05-09", "09.05.1991 0:00:00"}},
+		{pii.BirthDate, "31.02.1991", nil},
+		{pii.BirthDate, "09.05.91", nil},
+	} {
+		for _, value := range append(tt.spellings, tt.want) {
+			if got := pii.Normalize(tt.typ, value); got != tt.want {
+				t.Errorf("Normalize(%s, %q) = %q, want %q", tt.typ, value, got, tt.want)
+			}
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package pii
+
+import "zavesa/internal/pii/lex"
+
+// units are the numbered tail of an address: the house, the building, the flat.
+type units struct {
+	end, count     int
+	labelled, flat bool
+}
+
+func (p *pass) units(at int) units {
+	u := units{end: at}
+	for ; u.count < maxUnits; u.count++ {
+		label := lex.Next(p.text, u.end)
+		if label.Is(',') {
+			label = p.next(label)
+		}
+		digits := p.unitNumber(label)
+		if u.count == 0 && label.Kind == lex.Digits {
+			digits = label
+		}
+		if digits.Kind != lex.Digits || digits.Len() > 4 || p.isMeasure(digits) {
+			break
+		}
+		u.labelled = u.labelled || label != digits
+		u.flat = u.flat || p.anchorOf(label)&anchorFlat != 0
+		u.end = digits.End
+		for range 4 { // 7а, 7/2, 7к1, and 7-12 for a house with its flat
+			it := lex.After(p.text, u.end)
+			joined := it.Is('/') || it.Is('-')
+			if joined {
+				u.flat = u.flat || it.Is('-') && lex.After(p.text, it.End).Kind == lex.Digits
+				it = lex.After(p.text, it.End)
+			}
+			if !it.Alnum() || it.Len() > 3 {
+				break
+			}
+			u.end = it.End
+		}
+	}
+	return u
+}
+
+// unitNumber gives the number after a word such as «д.» or «кв.».
+func (p *pass) unitNumber(label lex.Item) lex.Item {
+	if p.anchorOf(label)&(anchorHouse|anchorFlat|anchorUnit) == 0 {
+		return lex.Item{}
+	}
+	it := p.pastDot(label)
+	if it.Is('№') {
+		return p.next(it)
+	}
+	return it
+}
+
+// isMeasure tells an area, a date or a time from a house's or a flat's number.
+func (p *pass) isMeasure(digits lex.Item) bool {
+	mark := lex.After(p.text, digits.End)
+	if (mark.Is('.') || mark.Is(':')) && lex.After(p.text, mark.End).Kind == lex.Digits {
+		return true
+	}
+	next := p.next(digits)
+	if p.anchorOf(next)&anchorFlat != 0 && p.unitNumber(next).Kind != lex.Digits {
+		return true // 40 кв. м
+	}
+	return p.cueOf(next)&cueUnit != 0 || digits.Len() == 4 && isYear(digits.In(p.text))
+}

@@ -207,7 +207,7 @@ func (r *rule) takes(kind Kind) bool {
 	case Text:
 		return true
 	case Number:
-		return r.holds != pii.Person && r.holds != pii.BirthPlace && r != blob
+		return r.holds != pii.Person && r.holds != pii.BirthPlace
 	case Date:
 		return r.holds == pii.BirthDate || r.holds == pii.Passport || r.holds == pii.Document
 	default:

@@ -6,30 +6,39 @@ import (
 	"unicode"
 )
 
-// Abbreviations count only in capitals: Пао and Зао are also names.
-var (
-	companyForms = vocabularyOf(`ООО ооо OOO АО ПАО ЗАО ОАО НАО АОЗТ ОДО ТОО ГУП МУП ФГУП ФКУ ГКУ МКУ ГБУ МБУ ГАУ МАУ ФГБУ ФГАУ
-		ФГКУ ГБУЗ ГАУЗ ФБУЗ ГБОУ МБОУ МАОУ МКОУ МБДОУ МАДОУ ФГБОУ ФГАОУ ЧОУ НОУ АНО НКО НПО НПП ТСЖ ТСН ЖСК СНТ СПК КПК АКБ
-		ИФНС МИФНС УФНС ФНС УФК ПФР ОПФР СФР ОСФР ФСС УФССП LLC LLP LTD Ltd JSC PJSC OJSC CJSC PLC Inc INC GmbH GMBH Corp`)
-	traderForms = vocabularyOf("ИП ип Ип ЧП ПБОЮЛ КФХ ГКФХ")
-
-	companyPhrases = []string{
-		"общество с ограниченной", "акционерное общество", "унитарное предприятие", "учреждение",
-		"некоммерческ", "товарищество", "кооператив", "налоговой службы", "казначейств",
+// legalForms are the words that give a counterparty's legal form away.
+var legalForms = func() map[string]standing {
+	forms := map[string]standing{}
+	// Abbreviations count only as listed: Пао and Зао are also names.
+	abbreviations := func(s standing, list string) {
+		for word := range strings.FieldsSeq(list) {
+			forms[word] = s
+		}
 	}
-	traderPhrases  = []string{"предпринимател", "фермерск", "самозанят", "нотариус", "адвокат "}
-	surnameEndings = []string{"ов", "ев", "ёв", "ин", "ын", "ова", "ева", "ёва", "ина", "ына", "кий", "кая", "ко", "ук", "юк", "ян"}
-)
+	inAnyCase := func(s standing, list string) {
+		abbreviations(s, list+" "+strings.ToUpper(list)+" "+strings.ToLower(list))
+	}
+	abbreviations(legalEntity, `АО ПАО ЗАО ОАО НАО АОЗТ ОДО ТОО ГУП МУП ФГУП ФКУ ГКУ МКУ ГБУ МБУ ГАУ МАУ ФГБУ ФГАУ ФГКУ ГБУЗ ГАУЗ
+		ФБУЗ ГБОУ МБОУ МАОУ МКОУ МБДОУ МАДОУ ФГБОУ ФГАОУ ЧОУ НОУ АНО НКО НПО НПП ТСЖ ТСН ЖСК СНТ СПК КПК АКБ
+		ИФНС МИФНС УФНС ФНС УФК ПФР ОПФР СФР ОСФР ФСС УФССП OOO LLC LLP JSC PJSC OJSC CJSC PLC`)
+	inAnyCase(legalEntity, `Ооо Ограниченной Акционерное Акционерный Унитарное Учреждение Некоммерческая Некоммерческое
+		Товарищество Кооператив Инспекция Казначейство Казначейства Ltd Inc Corp GmbH`)
+	inAnyCase(individual, "Ип Чп Пбоюл Кфх Гкфх Предприниматель Фермерское Фермерского Самозанятый Самозанятая Нотариус Адвокат")
+	return forms
+}()
+
+var surnameEndings = []string{"ов", "ев", "ёв", "ин", "ын", "ова", "ева", "ёва", "ина", "ына", "кий", "кая", "ко", "ук", "юк", "ян"}
 
 // namedAs reads the legal form in a counterparty's name. A sole trader is a person.
 func namedAs(name string) standing {
 	found, count, first, last := undecided, 0, "", ""
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if traderForms[word] {
+	for word := range strings.FieldsFuncSeq(name, isNotLetter) {
+		switch legalForms[word] {
+		case individual:
 			return individual
-		}
-		if companyForms[word] {
+		case legalEntity:
 			found = legalEntity
+		case undecided:
 		}
 		if last = word; count == 0 {
 			first = word
@@ -39,21 +48,11 @@ func namedAs(name string) standing {
 	if count == 2 && last == "АО" && looksLikeSurname(first) {
 		return undecided // initials without dots
 	}
-	if count < 2 {
-		return found
-	}
-	lower := strings.ToLower(name)
-	has := func(phrase string) bool { return strings.Contains(lower, phrase) }
-	switch {
-	case found == legalEntity:
-		return found
-	case slices.ContainsFunc(traderPhrases, has):
-		return individual
-	case slices.ContainsFunc(companyPhrases, has):
-		return legalEntity
-	}
-	return undecided
+	return found
 }
+
+// isNotLetter spares Russian letters the search in Unicode's tables.
+func isNotLetter(r rune) bool { return (r < 'А' || r > 'я') && !unicode.IsLetter(r) }
 
 func looksLikeSurname(word string) bool {
 	word = strings.ToLower(word)

@@ -1,6 +1,9 @@
 package fields
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Roles are nouns for the one who is named in a field: Водитель, Плательщик.
 var (
@@ -25,9 +28,11 @@ var thingNouns = vocabularyOf(`номенклатура товар услуга 
 	налогообложение назначение этап бренд марка сценарий терминал регистратор накладная цена скидка оплата оплачивает
 	кпп окпо бик код номер дата сумма количество процент комментарий идентификатор ид ссылка пол возраст гражданство
 	программа зона коллекция набор настройка помещение рейтинг шаблон схема условие чек ордер акт ведомость
-	номенклатуры партий наборов упаковки условий заказа товара банка договора документа счета файла сообщения чека
-	роли группы должности подразделения серий характеристик rfid
-	recorder account currency product item order document status type id code role date count agent cn url`)
+	чека rfid recorder account currency product item order document status type id code role date count agent cn url`)
+
+// ofThings turn a name into that of somebody's thing: НаименованиеБанкаПолучателя.
+var ofThings = vocabularyOf(`номенклатуры партий наборов упаковки условий заказа товара банка договора документа счета файла
+	сообщения роли группы должности подразделения`)
 
 // nameNouns beside a role make a name: ИмяРебенка, customer_name.
 var nameNouns = vocabularyOf("имя наименование наим название представление текст name")
@@ -58,7 +63,10 @@ var (
 
 // roleOf says whom a field names: people, parties, or things if nobody.
 func roleOf(name words) holder {
-	named := name.has(nameNouns)
+	if duty := slices.Index(name, "за"); duty > 0 {
+		name = name[:duty] // ОтветственныйЗаСклад
+	}
+	named := name.has(nameNouns) && !name.has(ofThings)
 	switch {
 	case len(name) == 0 || name.has(thingNouns) || aboutFirst[name[0]] || aboutLast[name[len(name)-1]] || name.fit(aboutAPerson):
 		return things

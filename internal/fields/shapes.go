@@ -11,10 +11,19 @@ func KindOf(value string) Kind {
 		return Key
 	case shaped(value, "0000-00-00T00:00:00"):
 		return Date
-	case strings.Trim(value, "0123456789.-+eE") == "" && countDigits(value) > 0:
+	case isNumeric(value):
 		return Number
 	}
 	return Text
+}
+
+func isNumeric(value string) bool {
+	for i := range len(value) {
+		if b := value[i]; !isDigit(b) && b != '.' && b != '-' && b != '+' {
+			return false
+		}
+	}
+	return isDigit(value[len(value)-1])
 }
 
 // shaped matches value to a shape in which 0 is a digit and x a hexadecimal one.

@@ -37,7 +37,7 @@ func guess(name words) (holder, bool) {
 	case name.has(plainlySomebody) && !name.has(theirPlace):
 		return parties, true
 	}
-	return things, name.has(thingNouns)
+	return things, name.has(thingNouns) || name.has(ofThings)
 }
 
 // declaredSet reads the value of an X_Type.

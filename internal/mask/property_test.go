@@ -72,6 +72,7 @@ func mustMask(t testing.TB, m *Masker, doc string, src Source, replace Replacer)
 }
 
 func TestPlantedValueNeverSurvives(t *testing.T) {
+	t.Parallel()
 	d := seeded()
 	plants := [][2]string{{"Фамилия", `"Qzx"`}, {"Телефон", `["Qzx"]`}, {"Заметка", `"см. Qzx@example.org"`}, {"Qzx@example.org", "1"}}
 	for range 1500 {
@@ -87,6 +88,7 @@ func TestPlantedValueNeverSurvives(t *testing.T) {
 }
 
 func TestTwiceEqualsOnce(t *testing.T) {
+	t.Parallel()
 	d := seeded()
 	for range 1500 {
 		m, src := []*Masker{strict, moderate}[d.IntN(2)], Source{Entity: d.pick(someEntities)}
@@ -99,12 +101,13 @@ func TestTwiceEqualsOnce(t *testing.T) {
 }
 
 func TestUntouchedBytesAreIdentical(t *testing.T) {
+	t.Parallel()
 	d := seeded()
 	for range 1500 {
 		doc := d.object(2, "n", "1.50")
 		out := mustMask(t, strict, doc, Source{Entity: d.pick(someEntities)}, func(Hit) string { return "\uE000" })
 		rest := doc
-		out = strings.NewReplacer("\"\uE000\"", "\uE000", token.Withheld, "\uE000").Replace(out)
+		out = strings.NewReplacer("\"\uE000\"", "\uE000", `"`+token.Withheld+`"`, "\uE000", token.Withheld, "\uE000").Replace(out)
 		for i, kept := range strings.Split(out, "\uE000") {
 			at := strings.Index(rest, kept)
 			if at < 0 || i == 0 && at > 0 {
@@ -116,6 +119,7 @@ func TestUntouchedBytesAreIdentical(t *testing.T) {
 }
 
 func TestVerdictCoversEveryRow(t *testing.T) {
+	t.Parallel()
 	d, replaced := seeded(), 0
 	for range 6000 {
 		m, entity := []*Masker{strict, moderate}[d.IntN(2)], d.pick(someEntities)

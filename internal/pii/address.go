@@ -40,15 +40,15 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 	}
 	u := p.units(end)
 	sure := role&anchorSureStreet != 0
-	if !u.labelled && !(u.end > end && (proper || sure)) && !(proper && sure && nameEnd > 0) {
-		return hit{}
+	if u.labelled || u.end > end && (proper || sure) || proper && sure && nameEnd > 0 {
+		return p.address(start, u)
 	}
-	return p.address(start, u)
+	return hit{}
 }
 
 // streetName reads the name that starts at it. It is proper if it has a capital.
 func (p *pass) streetName(it lex.Item) (end int, proper bool) {
-	for words := 0; words < maxStreetWords; words++ {
+	for words := range maxStreetWords {
 		next := p.next(it)
 		switch {
 		case it.Kind == lex.Digits && words == 0 && it.Len() <= 4 && (next.Kind == lex.Word || next.Is('-')):
@@ -109,7 +109,7 @@ func (p *pass) house(marker lex.Item, role anchor) hit {
 		start, before = before.Start, p.beforeComma(before.Start)
 	}
 	named := before.Kind == lex.Word && lex.CaseOf(before.In(p.text)) != lex.Lower && p.cueOf(before) == 0
-	if !u.labelled || !u.flat && u.count < 2 && !(named && p.prev(marker).Is(',')) {
+	if !u.labelled || !u.flat && u.count < 2 && (!named || !p.prev(marker).Is(',')) {
 		return hit{}
 	}
 	if named {

@@ -110,6 +110,8 @@ func (p *pass) contextBefore(at int) (c context) {
 				meaning |= cueDocument
 				words-- // the two words are one label
 			}
+			// A brand takes the label for itself: «телефон Nokia 105220».
+			taken = taken || meaning == 0 && isLatinWord(p.text, it) && !p.isSeries(it)
 			c.far |= meaning
 			if words < nearWords && !taken {
 				c.near |= meaning

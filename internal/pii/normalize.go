@@ -111,12 +111,12 @@ func normalName(value string) string {
 		case unicode.IsLetter(r):
 			r = recase(r, letters == 0)
 			letters++
-		default:
+		case !unicode.Is(unicode.Mn, r):
 			letters = 0
 		}
 		name = append(name, r)
 	}
-	return string(name)
+	return norm.NFC.String(string(name))
 }
 
 // recase leaves alone the rare letters whose case does not map both ways.

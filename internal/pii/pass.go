@@ -1,6 +1,8 @@
 package pii
 
 import (
+	"unicode/utf8"
+
 	"zavesa/internal/pii/lex"
 	"zavesa/internal/pii/names"
 )
@@ -44,6 +46,10 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 			return dst
 		}
 		at = it.End
+		if p.text[it.Start] < utf8.RuneSelf && hasShape(p.text[it.Start:], guidShape) {
+			at = it.Start + len(guidShape)
+			continue
+		}
 		var h hit
 		switch {
 		case it.Kind == lex.Word:
@@ -61,6 +67,24 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 			dst = append(dst, Span{Start: p.base + h.start, End: p.base + h.end, Type: h.typ, Rule: h.id})
 		}
 	}
+}
+
+// In these shapes 0 stands for a hexadecimal digit.
+const (
+	guidShape      = "00000000-0000-0000-0000-000000000000"
+	timestampShape = "0000-00-00T00:00:00"
+)
+
+func hasShape(text, shape string) bool {
+	if len(text) < len(shape) {
+		return false
+	}
+	for i := range len(shape) {
+		if text[i] != shape[i] && (shape[i] != '0' || !isHex(text[i:i+1])) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *pass) atWord(word lex.Item) hit {

@@ -29,7 +29,7 @@ func NewScanner(strictness call.Strictness, names call.NameMode) *Scanner {
 // boundaries. Tokens and placeholders are left alone, and a text whose spans
 // were replaced by tokens has no more spans. The time is linear in the text.
 func (s *Scanner) Scan(dst []Span, text string) []Span {
-	if s.off {
+	if s.off || len(text) == len(timestampShape) && hasShape(text, timestampShape) {
 		return dst
 	}
 	from := 0

@@ -154,9 +154,11 @@ func wordEnd(text string, at int) int {
 	}
 }
 
+func twoByteRune(text string, at int) rune { return rune(text[at]&0x1F)<<6 | rune(text[at+1]&0x3F) }
+
 func runeBefore(text string, at int) (r rune, start int) {
 	if at >= 2 && isRussian(text, at-2) {
-		return rune(text[at-2]&0x1F)<<6 | rune(text[at-1]&0x3F), at - 2
+		return twoByteRune(text, at-2), at - 2
 	}
 	r, size := utf8.DecodeLastRuneInString(text[:at])
 	return r, at - size

@@ -80,7 +80,16 @@ func (l *Lexicon[F]) Find(word string) F { return l.ByStart(word) | l.ByEnd(word
 // ByStart gives the flags of the whole words and stems that match the word.
 func (l *Lexicon[F]) ByStart(word string) (flags F) {
 	at := &l.starts[0]
-	for _, r := range word {
+	for i := 0; i < len(word); {
+		r := rune(word[i])
+		switch {
+		case r < utf8.RuneSelf:
+			i++
+		case r < 0xE0 && i+1 < len(word):
+			r, i = twoByteRune(word, i), i+2
+		default:
+			return flags
+		}
 		c := code(r)
 		if c == accent {
 			continue
@@ -100,8 +109,13 @@ func (l *Lexicon[F]) ByEnd(word string) (flags F) {
 	at := &l.ends[0]
 	for end := len(word); end > 0; {
 		flags |= at.part
-		var r rune
-		r, end = runeBefore(word, end)
+		r := rune(word[end-1])
+		if end--; r >= utf8.RuneSelf && end > 0 {
+			if end--; word[end] < 0xC0 {
+				break // a longer character, which no entry has
+			}
+			r = twoByteRune(word, end)
+		}
 		c := code(r)
 		if c == accent {
 			continue

@@ -21,7 +21,7 @@ func atInitial(text string, first lex.Item) Name {
 	}
 	before, after := partBefore(text, first.Start), partAfter(text, end)
 	left, right := initialledScore(before, small), initialledScore(after, small)
-	if abbreviation && after.is(ordinaryWord) && left < likely {
+	if abbreviation && after.isOrdinary() && left < likely {
 		return Name{} // И.О. директора
 	}
 	if right == possible && end == second.End {
@@ -29,7 +29,7 @@ func atInitial(text string, first lex.Item) Name {
 	}
 	name := Name{Start: first.Start, End: end, Form: Initials}
 	switch {
-	case left > unlikely && left >= right && !(right == left && followsInitials(text, before)):
+	case left > right || left > unlikely && left == right && !followsInitials(text, before):
 		name.Start = before.Start
 	case right > unlikely:
 		name.End = after.End
@@ -48,7 +48,7 @@ func isInitial(word string) bool {
 
 func initialledScore(p part, smallInitials bool) score {
 	switch {
-	case !p.exists() || !isCyrillic(p.text) || p.is(ordinaryWord) || lex.Letters(p.text) < 2:
+	case !p.exists() || !isCyrillic(p.text) || p.isOrdinary() || lex.Letters(p.text) < 2:
 		return unlikely
 	case p.looksLikeSurname() && (smallInitials || p.style() != lex.Lower):
 		return likely

@@ -51,7 +51,7 @@ func atPatronymic(text string, word lex.Item, ending trait) Name {
 			last.Start = hyphen.Start
 		}
 		father = partBefore(text, last.Start)
-	} else if last.is(ordinaryWord) {
+	} else if last.isOrdinary() {
 		return Name{}
 	}
 	first := partBefore(text, father.Start)
@@ -69,9 +69,8 @@ func atPatronymic(text string, word lex.Item, ending trait) Name {
 		name.Start = before.Start
 	case right > unlikely:
 		name.End = after.End
-	}
-	if name.Start == first.Start {
-		name.Start = pastMaidenName(text, first)
+	default:
+		name.Start = detachedSurname(text, first)
 	}
 	if namesAPlace(text, name.Start) {
 		return Name{}
@@ -89,7 +88,7 @@ func isGivenName(first, father part, ending trait, surname score) bool {
 		return false
 	case first.is(given):
 		return known || style != lex.Lower || first.style() == lex.Lower && surname == likely
-	case first.is(ordinaryWord) || lex.Letters(first.text) < 2 || first.style() != style && !(known && first.style() != lex.Lower):
+	case first.isOrdinary() || lex.Letters(first.text) < 2 || first.style() != style && (!known || first.style() == lex.Lower):
 		return false
 	case style == lex.Title:
 		return known || ending&feminine != 0 || surname > unlikely
@@ -97,9 +96,16 @@ func isGivenName(first, father part, ending trait, surname score) bool {
 	return known && !first.is(ordinaryEnding) || surname == likely && (style == lex.Upper || ending&feminine == 0)
 }
 
-// pastMaidenName finds where «Иванова (Петрова) Анна» starts.
-func pastMaidenName(text string, first part) int {
+// detachedSurname finds where «Иванова (Петрова) Анна» or «Иванова, Анна» starts.
+func detachedSurname(text string, first part) int {
 	closing := lex.Prev(text, first.Start)
+	if closing.Is(',') {
+		// After another word it is rather the end of the previous name in a list.
+		surname := partBefore(text, closing.Start)
+		if surnameScore(text, surname, first, true) == likely && lex.Prev(text, surname.Start).Kind == lex.Edge {
+			return surname.Start
+		}
+	}
 	if !closing.Is(')') {
 		return first.Start
 	}
@@ -122,7 +128,7 @@ func namesAPlace(text string, start int) bool {
 	traits := words.ByStart(it.In(text))
 	if traits&dedication != 0 && !dotted {
 		owner := lex.Prev(text, it.Start)
-		return owner.Kind == lex.Word && lex.Letters(owner.In(text)) > 2 && !part{text: owner.In(text)}.is(ordinaryWord)
+		return owner.Kind == lex.Word && lex.Letters(owner.In(text)) > 2 && !part{text: owner.In(text)}.isOrdinary()
 	}
 	return dotted && traits&shortDedication != 0
 }

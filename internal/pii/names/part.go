@@ -26,6 +26,11 @@ func (p part) is(t trait) bool {
 
 func (p part) looksLikeSurname() bool { return p.is(surnameEnding) && lex.Letters(p.text) > 3 }
 
+// isOrdinary lets a surname such as Работников outweigh the stem that it is made from.
+func (p part) isOrdinary() bool {
+	return p.is(lookalike) || p.is(ordinaryWord) && (p.style() == lex.Lower || !p.looksLikeSurname())
+}
+
 func isCyrillic(word string) bool { return word != "" && word[0]&0xFC == 0xD0 }
 
 func isJoiner(it lex.Item) bool { return it.Is('-') || it.Is('\'') || it.Is('’') }
@@ -76,7 +81,7 @@ func partAfter(text string, at int) part {
 func isHalf(text string, half, other lex.Item) bool {
 	word := half.In(text)
 	return half.Kind == lex.Word && (lex.CaseOf(word) == lex.Lower) == (lex.CaseOf(other.In(text)) == lex.Lower) &&
-		(lex.Letters(word) == 1 || words.Find(word)&ordinaryWord == 0)
+		(lex.Letters(word) == 1 || !part{text: word}.isOrdinary())
 }
 
 // A score says how well a word would do as a surname.
@@ -92,7 +97,7 @@ const (
 func surnameScore(text string, p, first part, leads bool) score {
 	style := p.style()
 	switch {
-	case !p.exists() || p.is(ordinaryWord) || lex.Letters(p.text) < 2 || style == lex.Lower && first.style() != lex.Lower:
+	case !p.exists() || p.isOrdinary() || lex.Letters(p.text) < 2 || style == lex.Lower && first.style() != lex.Lower:
 		return unlikely
 	case p.looksLikeSurname():
 		if p.apart && !leads {
@@ -106,7 +111,7 @@ func surnameScore(text string, p, first part, leads bool) score {
 	}
 	// Letter case says nothing here, so the word must stand where a name starts or ends.
 	if leads {
-		if outer := partBefore(text, p.Start); !outer.exists() || outer.is(ordinaryWord) {
+		if outer := partBefore(text, p.Start); !outer.exists() || outer.isOrdinary() {
 			return possible
 		}
 	} else if style == lex.Upper {

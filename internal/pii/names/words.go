@@ -14,6 +14,7 @@ const (
 	fatherStem
 	surnameEnding
 	ordinaryWord   // never a part of a name
+	lookalike      // an ordinary word that ends as a surname or a patronymic does
 	ordinaryEnding // seldom ends a surname
 	shorthand      // two letters that are written with dots: т.д., и.о.
 	neverInitial
@@ -40,10 +41,11 @@ var words = lex.NewLexicon(map[trait]string{
 	surnameEnding: `*ов//а/у/ым/е/ой/ы *ев//а/у/ым/е/ой/ы *ин//а/у/ым/е/ой *ын//а/у/ым/е/ой
 		*ск/ий/ая/ого/ому/им/ом/ой/ую/их *цк/ий/ая/ого/ому/им/ом/ой/ую/их *енко *ько *чук//а/у/ом/е *юк//а/у/ом/е
 		*ян//а/у/ом/е *швили *дзе *ович//а/у/ем/е *евич//а/у/ем/е`,
-	ordinaryEnding: `*ал/а/и/о *ял/а/и/о *ил/а/и/о *овал *ывал *ался *ился *лась *лись *ать *ить *ять *еть *ться *ется *ает *яет *ует *айте *ите
+	ordinaryEnding: `*ал//а/и/о *ял//а/и/о *ил//а/и/о *ался *ился *лась *лись *ать *ить *ять *еть *ться *ется *ает *яет *ует *айте *ите
 		*ени/е/я/ю/ем/и *ани/е/я/ю/ем/и *ци/я/и/ю/ей *ост/ь/и/ью *ств/о/а/у/ом/е *тел/ь/я/ю/ем/е/и/ей *щик//а/у/ом
 		*тор//а/у/ом *ист//а/у/ом *лог//а/у/ом *ющ/ий/ая/его/ей/ему *енн/ый/ая/ого/ой/ому *ован//а/о/ы *ено`,
 	ordinaryWord:    ordinaryWords,
+	lookalike:       lookalikes,
 	shorthand:       "тд тп те тк тч тн то ио гр др уе нэ мп вт пп гг ао мо гп го вв жд ст лс кв рп",
 	neverInitial:    "ъ ь ы",
 	dedication:      "имени",

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -154,11 +155,11 @@ func TestEvidenceIsObserved(t *testing.T) {
 		for _, field := range Evidence(set) {
 			var f Facts
 			for _, value := range samples {
-				if f == (Facts{}) {
+				if reflect.DeepEqual(f, Facts{}) {
 					f.Observe(field, value)
 				}
 			}
-			if f == (Facts{}) {
+			if reflect.DeepEqual(f, Facts{}) {
 				t.Errorf("%s is asked for, but not read", field)
 			}
 		}

@@ -52,11 +52,12 @@ func (r *rule) judge(strict bool, value string, row Row) (holds pii.Type, masked
 		return r.holds, !row.Facts().folder
 	case unlessCompany:
 		f := row.Facts()
-		return r.holds, !f.folder && (f.person || !f.isCompany(namedAs(value)))
+		return r.holds, !f.folder && !f.isCompany(value)
 	case unlessLegalForm:
 		return r.holds, namedAs(value) != legalEntity
 	case ifPersonRow:
 		f := row.Facts()
+		f.readNames()
 		return r.holds, f.person || f.namesPerson && !f.company
 	case unlessMetadata:
 		return r.holds, !row.Facts().metadata
@@ -75,7 +76,7 @@ func (r *rule) judge(strict bool, value string, row Row) (holds pii.Type, masked
 		return r.holds, strict || !isCompanyAccount(value) && !isCompanyAccount(row.Facts().account)
 	case byAddress, byOwnAddress:
 		isURL := strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
-		return r.holds, !isURL && (strict || r.test == byAddress || !row.Facts().isCompany(undecided))
+		return r.holds, !isURL && (strict || r.test == byAddress || !row.Facts().isCompany(""))
 	case byContact, byContactCopy, ifContactRow:
 		return r.judgeContact(strict, value, row.Facts())
 	default:
@@ -91,7 +92,7 @@ var contactTypes = map[string]pii.Type{
 func (r *rule) judgeContact(strict bool, value string, f *Facts) (holds pii.Type, masked bool) {
 	holds, typed := contactTypes[f.contact]
 	isPublic := f.contact == "ВебСтраница" || holds == pii.Address && !strict
-	if isPublic && f.isCompany(undecided) || r.test == ifContactRow && (!typed || f.contact == "Другое") {
+	if isPublic && f.isCompany("") || r.test == ifContactRow && (!typed || f.contact == "Другое") {
 		return "", false
 	}
 	if !typed || r.test == byContactCopy || value[0] == '{' || value[0] == '<' {

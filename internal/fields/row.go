@@ -14,6 +14,8 @@ type Facts struct {
 	folder, metadata bool
 	// person and company are set by anything that says so; person wins.
 	person, company bool
+	// names wait until they matter, since reading them is slow.
+	names []string
 	// namesPerson is set by a field that only a person's row has.
 	namesPerson    bool
 	papers         bool
@@ -32,7 +34,7 @@ func (f *Facts) Observe(field, value string) {
 	case "ИНН", "inn", "INN":
 		f.note(taxedAs(value))
 	case "Description", "Наименование", "НаименованиеПолное", "ПолноеНаименование", "НаименованиеСокращенное", "Presentation", "name":
-		f.note(namedAs(value))
+		f.names = append(f.names, value)
 	case "Фамилия", "Отчество", "ФИО", "СНИЛС", "СтраховойНомерПФР":
 		f.namesPerson = f.namesPerson || value != ""
 	case "СерияДокумента", "КемВыдан":
@@ -54,6 +56,7 @@ func (f *Facts) Observe(field, value string) {
 
 // Within takes in whose row it is that holds this one in a tabular section.
 func (f *Facts) Within(owner *Facts) {
+	owner.readNames()
 	f.person = f.person || owner.person
 	f.company = f.company || owner.company
 }
@@ -63,9 +66,19 @@ func (f *Facts) note(s standing) {
 	f.company = f.company || s == legalEntity
 }
 
-// isCompany judges the row together with one of its own names.
-func (f *Facts) isCompany(name standing) bool {
-	return !f.person && name != individual && (f.company || name == legalEntity)
+func (f *Facts) readNames() {
+	for ; len(f.names) > 0 && !f.person; f.names = f.names[1:] {
+		f.note(namedAs(f.names[0]))
+	}
+}
+
+// isCompany judges the row together with one of its own names, which may be "".
+func (f *Facts) isCompany(name string) bool {
+	if f.readNames(); f.person {
+		return false
+	}
+	own := namedAs(name)
+	return own == legalEntity || own == undecided && f.company
 }
 
 func (f *Facts) showsPapers() bool {

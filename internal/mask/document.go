@@ -22,15 +22,16 @@ func (m *Masker) Document(ctx context.Context, doc []byte, src Source, replace R
 		return nil, ErrNotUTF8
 	}
 	body := bytes.TrimPrefix(doc, byteOrderMark)
+	text, mark := string(doc), len(doc)-len(body)
 	if start := bytes.TrimSpace(body); len(start) > 0 && bytes.ContainsAny(start[:1], `{["`) {
-		flaw := validate(body, manyValues)
+		flaw := validate(body, text[mark:], manyValues)
 		switch {
-		case flaw == nil && (start[0] != '"' || validate(body, oneValue) == nil):
-			return m.json(ctx, string(doc), len(doc)-len(body), src, replace)
+		case flaw == nil && (start[0] != '"' || validate(body, text[mark:], oneValue) == nil):
+			return m.json(ctx, text, mark, src, replace)
 		case flaw != nil && start[0] != '"' && (flaw.afterField || looseObject.Match(body)):
 			line := 1 + bytes.Count(body[:flaw.offset], []byte("\n"))
 			return nil, fmt.Errorf("line %d: %w%s", line, flaw.err, flaw.cause)
 		}
 	}
-	return m.text(ctx, string(doc), src, replace)
+	return m.text(ctx, text, src, replace)
 }

@@ -91,10 +91,11 @@ func (m *Masker) Hides(entity, field, value string) bool {
 
 // JSON masks one JSON value. Its errors are [ErrMalformed], [ErrTooDeep] and that of ctx.
 func (m *Masker) JSON(ctx context.Context, doc []byte, src Source, replace Replacer) ([]byte, error) {
-	if flaw := validate(doc, oneValue); flaw != nil {
+	text := string(doc)
+	if flaw := validate(doc, text, oneValue); flaw != nil {
 		return nil, flaw.err
 	}
-	return m.json(ctx, string(doc), 0, src, replace)
+	return m.json(ctx, text, 0, src, replace)
 }
 
 // json masks the valid JSON values that follow one another in doc from start on.

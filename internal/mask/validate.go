@@ -33,12 +33,13 @@ func newDecoder(doc []byte, s syntax) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(doc), jsontext.AllowDuplicateNames(s == embeddedValue))
 }
 
-func validate(doc []byte, s syntax) *flaw {
+// validate takes the document in both forms, since every caller has both.
+func validate(doc []byte, text string, s syntax) *flaw {
 	decoder := newDecoder(doc, s)
 	for values := 0; ; values++ {
 		_, err := decoder.ReadValue()
 		if errors.Is(err, io.EOF) && values > 0 {
-			if isTooDeep(doc) {
+			if isTooDeep(text) {
 				return diagnose(doc, s)
 			}
 			return nil
@@ -50,8 +51,8 @@ func validate(doc []byte, s syntax) *flaw {
 }
 
 // isTooDeep measures valid JSON. The decoder's own limit is fixed, and far higher.
-func isTooDeep(doc []byte) bool {
-	depth := 0
+func isTooDeep(doc string) bool {
+	c, depth := cursor{doc: doc}, 0
 	for at := 0; at < len(doc) && depth <= MaxDepth; at++ {
 		switch doc[at] {
 		case '{', '[':
@@ -59,11 +60,7 @@ func isTooDeep(doc []byte) bool {
 		case '}', ']':
 			depth--
 		case '"':
-			for at++; doc[at] != '"'; at++ {
-				if doc[at] == '\\' {
-					at++
-				}
-			}
+			at = c.stringEnd(at) - 1
 		}
 	}
 	return depth > MaxDepth

@@ -26,6 +26,7 @@ type Demo struct {
 	// Bases are the simulators, by the id of their base.
 	Bases map[string]DemoBase
 
+	today   time.Time
 	servers []*http.Server
 }
 
@@ -35,10 +36,11 @@ type DemoBase struct {
 	URL string
 }
 
-// StartDemo starts the simulators and enters them and the users in the store.
+// StartDemo starts the simulators, with a year of documents up to today, and
+// enters them and the users in the store.
 // Keys rest hashed, so each start issues new ones; the earlier ones keep working.
-func (g *Gateway) StartDemo(ctx context.Context) (*Demo, error) {
-	demo := &Demo{Keys: map[access.KeyKind]map[string]string{}, Bases: map[string]DemoBase{}}
+func (g *Gateway) StartDemo(ctx context.Context, today time.Time) (*Demo, error) {
+	demo := &Demo{Keys: map[access.KeyKind]map[string]string{}, Bases: map[string]DemoBase{}, today: today}
 	err := errors.Join(
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-prod", Title: "Бухгалтерия (рабочая база)", Production: new(true)}),
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-test", Title: "Бухгалтерия (тестовая база)", Production: new(false)}),
@@ -64,7 +66,7 @@ func (g *Gateway) addDemoBase(ctx context.Context, demo *Demo, base manage.NewBa
 		return err
 	}
 	seed := uint64(len(demo.Bases) + 1)
-	simulator := onecsim.New(onecsim.Options{Seed: seed, User: DemoUser, Password: DemoPassword, Today: time.Now()})
+	simulator := onecsim.New(onecsim.Options{Seed: seed, User: DemoUser, Password: DemoPassword, Today: demo.today})
 	server := &http.Server{Handler: simulator, ReadHeaderTimeout: headerTimeout}
 	go server.Serve(listener) //nolint:errcheck // it ends only when closed
 	base.URL, base.User, base.Password = "http://"+listener.Addr().String()+"/"+base.ID, DemoUser, DemoPassword

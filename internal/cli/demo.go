@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ func demoCommand() *cobra.Command {
 					return err
 				}
 				defer listener.Close()
-				demo, err := gateway.StartDemo(ctx)
+				demo, err := gateway.StartDemo(ctx, time.Now())
 				if err != nil {
 					return err
 				}

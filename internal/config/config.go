@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"github.com/caarlos0/env/v11"
 )
@@ -41,8 +42,8 @@ func Load(environ []string) (Settings, error) {
 	}
 	if s.PublicURL != "" {
 		u, err := url.Parse(s.PublicURL)
-		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return Settings{}, errors.New("ZAVESA_PUBLIC_URL must look like https://zavesa.example.org")
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || len(u.Host) != utf8.RuneCountInString(u.Host) {
+			return Settings{}, errors.New("ZAVESA_PUBLIC_URL must look like https://zavesa.example.org, with a Cyrillic name in its xn-- form")
 		}
 	}
 	s.Trust, s.Warnings = readTrust(variables)

@@ -54,7 +54,7 @@ func TestParseRefusesWithoutQuoting(t *testing.T) {
 
 func TestPrintingShowsNoKey(t *testing.T) {
 	keys := Generate()
-	if printed := fmt.Sprintf("%v %+v", keys, *keys); strings.Contains(printed, fmt.Sprint(keys.master())) {
+	if printed := fmt.Sprintf("%v %+v", keys, *keys); strings.Contains(printed, fmt.Sprintf("%d", keys.master())) {
 		t.Error("the master key is printed")
 	}
 }

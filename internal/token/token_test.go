@@ -12,7 +12,7 @@ func TestParse(t *testing.T) {
 		"[PERSON_7K2M9QX4AB]": true, "[INN_0123456789_3F]": true, "[PHONE_7K2M9QX4AB_3F3F]": true,
 		"[PERSON_7K2M9QX4A]": false, "[PERSON_7K2M9QX4ABC]": false, "[PERSON_7K2M9QX4AI]": false,
 		"[person_7K2M9QX4AB]": false, "[_7K2M9QX4AB]": false, "[PERSON_7K2M9QX4AB_3]": false,
-		"[PERSON_7K2M9QX4AB": false, "[PERSON_7K2M9QX4AB] ": false, Hidden: false, "[": false, "": false,
+		"[PERSON_7K2M9QX4AB": false, "[PERSON_7K2M9QX4AB].": false, Hidden: false, "[": false, "": false,
 	} {
 		if parsed, ok := Parse(text); ok != want || ok && parsed.String() != text {
 			t.Errorf("Parse(%q) = %v, %v", text, parsed, ok)

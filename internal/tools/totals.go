@@ -16,10 +16,10 @@ import (
 const recordsSuffix = "_RecordType"
 
 type totalsArguments struct {
-	Rows     rowsArguments `json:",inline"`
+	Rows     rowsArguments `json:",embed"`
 	Function string        `json:"function"`
 	// The function's parameters stand beside the other arguments; models also nest them.
-	Params map[string]parameter `json:",inline"`
+	Params map[string]parameter `json:",embed"`
 	Nested map[string]parameter `json:"params"`
 }
 

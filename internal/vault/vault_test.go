@@ -19,14 +19,14 @@ var trade, payroll = FromBase("trade"), FromBase("payroll")
 
 func anySource(Source) bool { return true }
 
-// issue gets tokens as egress does: again, for as long as one collides.
-func issue(t *testing.T, v *Vault, source Source, valueType pii.Type, values ...string) (tokens []token.Token) {
+// issue gets tokens for phones as egress does: again, for as long as one collides.
+func issue(t *testing.T, v *Vault, source Source, values ...string) (tokens []token.Token) {
 	t.Helper()
 	for collided := true; collided; {
 		batch := v.NewBatch(source)
 		tokens = nil
 		for _, value := range values {
-			text, _ := batch.Token(valueType, value)
+			text, _ := batch.Token(pii.Phone, value)
 			parsed, _ := token.Parse(text)
 			tokens = append(tokens, parsed)
 		}
@@ -55,7 +55,7 @@ func TestTokensOfAKnownKey(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	got := fmt.Sprint(issue(t, New(s), trade, pii.Phone, "+79000001234", "8 (900) 000-12-34"))
+	got := fmt.Sprint(issue(t, New(s), trade, "+79000001234", "8 (900) 000-12-34"))
 	if want := "[[PHONE_GYHBJA87HW] [PHONE_GYHBJA87HW_M7]]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -63,8 +63,8 @@ func TestTokensOfAKnownKey(t *testing.T) {
 
 func TestATokenRestoresOnlyFromItsSource(t *testing.T) {
 	v := New(storetest.New(t))
-	tokens := issue(t, v, trade, pii.Phone, "8 900 000-12-34", "+79000001234")
-	issue(t, v, payroll, pii.Phone, "+7 900 0001234")
+	tokens := issue(t, v, trade, "8 900 000-12-34", "+79000001234")
+	issue(t, v, payroll, "+7 900 0001234")
 
 	got, err := v.Spellings(t.Context(), tokens[0], trade)
 	if want := []string{"8 900 000-12-34", "+79000001234"}; err != nil || !slices.Equal(got, want) {
@@ -76,7 +76,7 @@ func TestATokenRestoresOnlyFromItsSource(t *testing.T) {
 	if _, err := v.Reveal(t.Context(), tokens[0], func(s Source) bool { return s == payroll }); !errors.Is(err, ErrUnknown) {
 		t.Errorf("another base's reader reveals the token: %v", err)
 	}
-	issue(t, v, payroll, pii.Phone, "8 900 000-12-34")
+	issue(t, v, payroll, "8 900 000-12-34")
 	if _, err := v.Spellings(t.Context(), tokens[0], payroll); err != nil {
 		t.Errorf("a value seen in a second base is not restored there: %v", err)
 	}
@@ -89,7 +89,7 @@ func TestCollidingSpellingsEachRestoreExactly(t *testing.T) {
 	for i := range 300 {
 		spellings = append(spellings, "+7"+strings.Repeat(" ", i%20)+"900"+strings.Repeat(" ", i/20)+"0001234")
 	}
-	tokens := issue(t, New(s), trade, pii.Phone, spellings...)
+	tokens := issue(t, New(s), trade, spellings...)
 	if !slices.ContainsFunc(tokens, func(t token.Token) bool { return len(t.Spelling) > 2 }) {
 		t.Fatal("nothing collided")
 	}
@@ -102,14 +102,14 @@ func TestCollidingSpellingsEachRestoreExactly(t *testing.T) {
 	}
 	slices.Reverse(spellings)
 	slices.Reverse(tokens)
-	if !slices.Equal(issue(t, restarted, trade, pii.Phone, spellings...), tokens) {
+	if !slices.Equal(issue(t, restarted, trade, spellings...), tokens) {
 		t.Error("tokens changed after a restart")
 	}
 }
 
 func TestAnotherValueOfTheStemIsNoSpelling(t *testing.T) {
 	v := New(storetest.New(t))
-	own := issue(t, v, trade, pii.Phone, "+79000001234")[0]
+	own := issue(t, v, trade, "+79000001234")[0]
 	stranger := token.Token{Stem: own.Stem, Spelling: "ZZ"}
 	storetest.Exec(t, v.store, `INSERT INTO vault_tokens VALUES ($1, 'ZZ', x'00', $2, 0)`, own.Stem, v.box.Seal("+79000009999", stranger.String()))
 	storetest.Exec(t, v.store, `INSERT INTO vault_sources VALUES ($1, 'ZZ', $2)`, own.Stem, trade)
@@ -148,7 +148,7 @@ func TestARolledBackBatchIsNotRemembered(t *testing.T) {
 	if err == nil {
 		t.Fatal("it was committed")
 	}
-	if _, err := v.Reveal(t.Context(), issue(t, v, trade, pii.Phone, "+79000001234")[0], anySource); err != nil {
+	if _, err := v.Reveal(t.Context(), issue(t, v, trade, "+79000001234")[0], anySource); err != nil {
 		t.Errorf("the token was issued but not stored: %v", err)
 	}
 }

@@ -7,15 +7,17 @@ import (
 	"zavesa/internal/manage"
 )
 
-// A changed object may repeat its own name, as GET gave it.
+// A changed object may repeat its own name and what cannot be set, as GET gave them.
 type (
 	baseBody struct {
 		ID string `json:"id"`
 		manage.BaseChange
+		HasPassword bool `json:"has_password"`
 	}
 	userBody struct {
 		Name string `json:"name"`
 		manage.UserChange
+		CreatedAt string `json:"created_at"`
 	}
 	roleBody struct {
 		Name string `json:"name"`

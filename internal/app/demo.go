@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"path/filepath"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"zavesa/internal/access"
 	"zavesa/internal/manage"
@@ -27,6 +30,7 @@ type Demo struct {
 	Bases map[string]DemoBase
 
 	today   time.Time
+	lock    *flock.Flock
 	servers []*http.Server
 }
 
@@ -41,6 +45,13 @@ type DemoBase struct {
 // Keys rest hashed, so each start issues new ones; the earlier ones keep working.
 func (g *Gateway) StartDemo(ctx context.Context, today time.Time) (*Demo, error) {
 	demo := &Demo{Keys: map[access.KeyKind]map[string]string{}, Bases: map[string]DemoBase{}, today: today}
+	// A second demo would point the first one's bases at its own simulators.
+	demo.lock = flock.New(filepath.Join(g.Folder, "demo.lock"))
+	if locked, err := demo.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fmt.Errorf("another demo is running on %s: stop it, or name another folder with --data", g.Folder)
+	}
 	err := errors.Join(
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-prod", Title: "Бухгалтерия (рабочая база)", Production: new(true)}),
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-test", Title: "Бухгалтерия (тестовая база)", Production: new(false)}),
@@ -58,6 +69,7 @@ func (d *Demo) Close() {
 	for _, server := range d.servers {
 		server.Close()
 	}
+	d.lock.Close()
 }
 
 func (g *Gateway) addDemoBase(ctx context.Context, demo *Demo, base manage.NewBase) error {
@@ -88,7 +100,10 @@ func (g *Gateway) addDemoUsers(ctx context.Context, demo *Demo) error {
 		demo.Keys[kind] = map[string]string{}
 	}
 	for _, role := range access.BuiltInRoles() {
-		_, err := g.Manage.User(ctx, manage.Operator(), role)
+		user, err := g.Manage.User(ctx, manage.Operator(), role)
+		if user.Disabled {
+			continue
+		}
 		if errors.Is(err, manage.ErrNotFound) {
 			_, err = g.Manage.AddUser(ctx, manage.Operator(), role, role)
 		}

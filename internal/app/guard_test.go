@@ -63,6 +63,9 @@ func TestAProbeNeverReachesTheBase(t *testing.T) {
 		{"entity": passports, "function": "SliceLast", "Condition": "startswith(Номер,'1')"},
 		{"entity": passports, "function": "SliceLast", "filter": "Серия lt '00 5'"},
 		{"entity": "AccumulationRegister_Продажи", "function": "Turnovers", "Condition": "substringof('ов',Контрагент/Description)"},
+		// An error in 1C would tell that a hidden row matched.
+		{"entity": counterparties, "filter": "substringof('ович',Description) and 1 div 0 gt 0"},
+		{"entity": sales, "filter": "substringof('ович',Комментарий) and dateadd(Date,'year',99999) gt Date"},
 		// A token stands only as a whole value, in a masked field of its type.
 		{"entity": people, "filter": eq("Code", inn)},
 		{"entity": people, "filter": eq("Description", inn)},
@@ -80,6 +83,10 @@ func TestAProbeNeverReachesTheBase(t *testing.T) {
 	a.refused(call.InvalidArgument, "onec_get", args{"entity": sales, "key": w.company.Sales[0].Key + "')/Post?("})
 	a.refused(call.InvalidArgument, "onec_totals", args{"entity": sales, "function": "Post"})
 	a.refused(call.TooLarge, "onec_query", args{"entity": sales, "filter": strings.Repeat("(", 99) + "Posted" + strings.Repeat(")", 99)})
+	w.as(t, "analyst").refused(call.FilterNotAllowed, "onec_query", args{"entity": payments, "filter": "1 div (СуммаДокумента sub 42630) gt 0"})
+	a.refused(call.TooLarge, "onec_query", args{"entity": counterparties, "expand": strings.Repeat("Parent/", 2000) + "Parent"})
+	a.refused(call.InvalidArgument, "onec_query", args{"entity": sales, "select": "Товары/Номенклатура/Description"})
+	a.refused(call.InvalidArgument, "onec_query", args{"entity": people, "select": "ДатаРождения____Presentation"})
 	if sent := w.Bases["demo-prod"].Requests()[before:]; slices.ContainsFunc(sent, func(r onecsim.Request) bool { return !strings.HasSuffix(r.Path, "$metadata") }) {
 		t.Errorf("1C received %v", sent)
 	}
@@ -147,6 +154,17 @@ func TestAnotherAlternativeDoesNotCarryAHiddenMatch(t *testing.T) {
 	filter := fmt.Sprintf("substringof('%s',Description) or Ref_Key eq guid'%s'", person.Person.Surname, firm.Key)
 	if got := a.rows(args{"entity": counterparties, "filter": filter}); !slices.Equal(got.column("Ref_Key"), []string{firm.Key}) {
 		t.Errorf("got %s", got.column("Description"))
+	}
+}
+
+func TestRowsThatLookAlikeSurviveAnAlternative(t *testing.T) {
+	t.Parallel()
+	a := start(t).as(t, "owner")
+	count := func(filter string) int {
+		return a.rows(args{"entity": ledger, "function": "RecordsWithExtDimensions", "StartPeriod": "2026-06-01", "select": "Сумма", "count": true, "filter": filter}).Count
+	}
+	if alone, joined := count("substringof('а',Содержание)"), count("substringof('а',Содержание) or substringof('ац',Содержание)"); alone != joined || alone == 0 {
+		t.Errorf("%d rows alone, and %d with an alternative that adds none", alone, joined)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -159,6 +160,10 @@ func TestTokensAndKeysOutliveARestart(t *testing.T) {
 	before := start(t, folder)
 	person := before.company.People[3]
 	name := before.as(t, "analyst").person(person).text("Description")
+	before.admin(t, "admin", http.MethodPatch, "users/developer", args{"disabled": true, "created_at": "as read"}, nil)
+	if _, err := before.gateway.StartDemo(t.Context(), time.Now()); err == nil {
+		t.Error("a second demo started on the same folder")
+	}
 	before.stop()
 
 	after := start(t, folder)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -77,6 +78,8 @@ func TestSalaryPaymentsComeOnlyAsTotals(t *testing.T) {
 		"Ref_Key eq guid'" + one.Key + "'",
 		eq("Number", one.Number) + " and year(Date) eq " + one.Date.Format("2006"),
 		"Контрагент eq cast(guid'" + one.Employee.Person.Key + "','" + people + "')",
+		eq("Date", one.Date.Format(time.DateTime)),
+		"substringof('Заработ',ВидОперации) or substringof('Платы',ВидОперации)",
 		"isof(Контрагент,'" + people + "') and СуммаДокумента gt 1",
 	} {
 		query := args{"entity": payments, "filter": filter, "select": []string{"СуммаДокумента"}, "count": true}
@@ -104,6 +107,11 @@ func TestLedgerPayrollComesOnlyAsTotals(t *testing.T) {
 	got := a.rows(args{"entity": ledger, "function": "DrCrTurnovers", "filter": "AccountCr_Key eq guid'" + wages + "'"})
 	if len(got.Rows) != 0 || kopecks(t, got.PayrollTotals, "СуммаTurnover") != accrued {
 		t.Errorf("%d rows; totals %s, want %d", len(got.Rows), got.PayrollTotals, accrued)
+	}
+
+	byAccount := args{"entity": ledger, "function": "Turnovers", "select": []string{"Account_Key", "СуммаTurnoverDr"}, "top": 1000}
+	if got := a.rows(byAccount).column("Account_Key"); len(got) == 0 || len(slices.Compact(slices.Sorted(slices.Values(got)))) != len(got) {
+		t.Errorf("turnovers by account are split: %q", got)
 	}
 
 	person := w.company.Employees[0].Person.Key

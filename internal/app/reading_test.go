@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"zavesa/internal/call"
 	"zavesa/internal/onecsim/company"
@@ -65,6 +66,9 @@ func TestOrdinaryQuestionsAreAnswered(t *testing.T) {
 	product := sale.Lines[0].Product
 	for filter, want := range map[string]func(*company.Trade) bool{
 		"Date ge '2026-03-01' and Date lt 01.04.2026 and Posted":  func(s *company.Trade) bool { return s.Posted && s.Date.Format("2006-01") == "2026-03" },
+		"Date ge 2026-03-01 and Date le '31.03.2026'":             func(s *company.Trade) bool { return s.Date.Format("2006-01") == "2026-03" },
+		"Date eq datetime'2026-03-31'":                            func(s *company.Trade) bool { return s.Date.Format("2006-01-02") == "2026-03-31" },
+		"Number ge '0000-000100'":                                 func(s *company.Trade) bool { return s.Number >= "0000-000100" },
 		"year(Date) eq 2025 and not (DeletionMark eq true)":       func(s *company.Trade) bool { return !s.Deleted && s.Date.Year() == 2025 },
 		"Контрагент eq '" + sale.Party.Key + "'":                  func(s *company.Trade) bool { return s.Party == sale.Party },
 		"СуммаДокумента mul 2 gt 200000":                          func(s *company.Trade) bool { return s.Total() > 100000_00 },
@@ -100,7 +104,8 @@ func TestOrdinaryQuestionsAreAnswered(t *testing.T) {
 func TestTotalsAgreeWithTheDocuments(t *testing.T) {
 	t.Parallel()
 	w := start(t)
-	party := w.company.Sales[40].Party
+	// Its last sale is in the year's last second.
+	party := w.company.Sales[slices.IndexFunc(w.company.Sales, func(s *company.Trade) bool { return s.Date.Format(time.DateTime) == "2025-12-31 23:59:59" })].Party
 	var want company.Kopecks
 	for _, s := range w.company.Sales {
 		if s.Posted && s.Party == party && s.Date.Year() == 2025 {
@@ -109,9 +114,10 @@ func TestTotalsAgreeWithTheDocuments(t *testing.T) {
 	}
 	got := w.as(t, "analyst").rows(args{
 		"entity": "AccumulationRegister_Продажи_RecordType", "function": "turnovers", "Dimensions": []string{"Контрагент_Key"},
-		"StartPeriod": "01.01.2025", "params": args{"end_period": "2025-12-31T23:59:59"}, "Condition": "Контрагент_Key eq '" + party.Key + "'",
+		"StartPeriod": "01.01.2025", "params": args{"end_period": "2025-12-31"},
+		"select": "Контрагент____Presentation, СуммаTurnover", "Condition": "Контрагент_Key eq '" + party.Key + "'",
 	})
-	if len(got.Rows) != 1 || kopecks(t, got.Rows, "СуммаTurnover") != want {
+	if len(got.Rows) != 1 || got.Rows[0].text("Контрагент____Presentation") == "" || kopecks(t, got.Rows, "СуммаTurnover") != want {
 		t.Errorf("got %s, want %d", got.Rows, want)
 	}
 }

@@ -42,6 +42,9 @@ func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
 	for _, warning := range g.settings.Warnings {
 		g.log.Warn(warning)
 	}
+	if g.settings.Trust.Disabled {
+		g.log.Warn("TRUST_ENABLED is false: masking is off, and assistants see personal data")
+	}
 	address := listener.Addr().(*net.TCPAddr)
 	if !address.IP.IsLoopback() {
 		g.log.Warn("listening beyond loopback without TLS: keys travel in clear unless a reverse proxy encrypts them")
@@ -66,6 +69,9 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	mux.Handle("/web/admin/", admin.New(g.Manage, g.people, g.log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintln(w, "Zavesa. Assistants connect to /mcp; the admin API is under /web/admin/.")
+	})
 	mux.HandleFunc("GET /readyz", g.ready)
 
 	server := &http.Server{

@@ -32,7 +32,6 @@ func demoCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withGateway(cmd, app.Options{Kind: store.Demo}, func(ctx context.Context, gateway *app.Gateway) error {
-				// The port comes first: a second demo must fail before it re-points the first one's bases.
 				listener, url, err := gateway.Listen()
 				if err != nil {
 					return err

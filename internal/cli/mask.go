@@ -78,6 +78,9 @@ func addLevelFlags(cmd *cobra.Command) {
 // levelsOf ignores TRUST_ENABLED: whoever runs these commands wants masking.
 func levelsOf(cmd *cobra.Command) (strictness call.Strictness, names call.NameMode, err error) {
 	settings, err := settingsOf(cmd)
+	for _, warning := range settings.Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "zavesa:", warning)
+	}
 	if err == nil {
 		strictness, err = choice(cmd, "strictness", settings.Trust.Strictness, call.Strict, call.Moderate, call.Off)
 	}

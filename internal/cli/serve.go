@@ -17,7 +17,10 @@ There is no owner yet. In another terminal, as this OS user, run:
   zavesa key add NAME --kind admin --data %[1]s
 
 Then add a base with that key: POST %[2]s/web/admin/onec (see the README).
+`
 
+// advice comes at every start: the store may have been made by another command.
+const advice = `
 Run the gateway as another OS user, or on another host, than any assistant that
 has a shell: whoever can read the data folder can unmask every token. Back up
 the master key; without it the store cannot be opened.
@@ -43,6 +46,7 @@ func serveCommand() *cobra.Command {
 				if !hasOwner {
 					fmt.Fprintf(cmd.OutOrStdout(), firstStart, shellWord(gateway.Folder), url)
 				}
+				fmt.Fprint(cmd.OutOrStdout(), advice)
 				return gateway.Serve(ctx, listener)
 			})
 		},

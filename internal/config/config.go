@@ -28,7 +28,7 @@ type Settings struct {
 	// RateLimit is calls a minute per key; 0 is no limit.
 	RateLimit uint `env:"ZAVESA_RATE_LIMIT" envDefault:"6000"`
 
-	// Warnings are for the log.
+	// Warnings name the settings that were not understood.
 	Warnings []string
 }
 

@@ -15,7 +15,7 @@ func TestTrustSettings(t *testing.T) {
 		warns    bool
 	}{
 		{"OTHER=1", usual, false},
-		{"TRUST_ENABLED=FaLsE", Trust{true, call.Strict, call.NamesBalanced}, true},
+		{"TRUST_ENABLED=FaLsE", Trust{true, call.Strict, call.NamesBalanced}, false},
 		{"TRUST_ENABLED=0", usual, false},
 		{"TRUST_ENABLED=off", usual, false},
 		{"TRUST_ENABLED=", usual, false},

@@ -30,7 +30,6 @@ func (t Trust) Resolve(role call.Strictness) call.Strictness {
 func readTrust(variables map[string]string) (t Trust, warnings []string) {
 	if strings.EqualFold(variables["TRUST_ENABLED"], "false") {
 		t.Disabled = true
-		warnings = append(warnings, "TRUST_ENABLED is false: masking is off, and assistants see personal data")
 	}
 
 	switch level := call.Strictness(word(variables["TRUST_STRICTNESS"])); level {

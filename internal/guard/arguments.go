@@ -62,10 +62,15 @@ func findParam(function *odata.Function, name string) (odata.Param, error) {
 func (r *reading) argument(s scope, param odata.Param, text string) (filter.Expr, error) {
 	switch {
 	case param.Type == odata.DateTime:
-		if date, ok := filter.ParseDate(strings.Trim(strings.TrimPrefix(text, "datetime"), "'")); ok {
-			return date, nil
+		date, ok := filter.ParseDate(text)
+		if !ok {
+			return nil, invalid("Например: 2026-03-31T23:59:59 или 2026-04-01.", "Параметр %s должен быть датой.", param.Name)
 		}
-		return nil, invalid("Например: 2026-03-31T23:59:59 или 2026-04-01.", "Параметр %s должен быть датой.", param.Name)
+		r.noteTime(date)
+		if param.Name == "EndPeriod" {
+			return date.LastSecond(), nil
+		}
+		return date, nil
 	case param.Name == dimensionsParam:
 		return r.dimensions(s, text)
 	}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"slices"
 
 	"zavesa/internal/call"
 	"zavesa/internal/fields"
@@ -17,7 +18,15 @@ func (c *Check) Open(set *odata.Set) error {
 			return err
 		}
 	}
-	return c.openEntity(set.Name)
+	if err := c.openEntity(set.Name); err != nil {
+		return err
+	}
+	if set.Owner != nil && c.screensPay(set.Owner.Row) && slices.ContainsFunc(set.Row.Fields, isAmount) {
+		return call.Refuse(call.Forbidden,
+			fmt.Sprintf("В наборе %s шлюз не может отличить выплаты зарплаты от прочих сумм.", set.Name),
+			fmt.Sprintf("Читайте %s, назвав эту табличную часть в select.", set.Owner.Name))
+	}
+	return nil
 }
 
 func (c *Check) openEntity(entity string) error {

@@ -1,10 +1,12 @@
 package guard
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"zavesa/internal/call"
 	"zavesa/internal/odata"
 	"zavesa/internal/odata/filter"
 )
@@ -16,6 +18,13 @@ const (
 	keySuffix          = "_Key"
 	describeHint       = "Имена полей и связей покажет onec_describe."
 )
+
+// maxSteps is how many references and sections a path may pass.
+const maxSteps = 5
+
+func pathTooLong() error {
+	return call.Refuse(call.TooLarge, fmt.Sprintf("В пути к полю больше %d переходов.", maxSteps), "Прочитайте дальний объект отдельным вызовом.")
+}
 
 // A column is the field that a path ends in.
 type column struct {
@@ -47,6 +56,9 @@ func (s scope) with(variable string, section column) scope {
 func (c *Check) resolve(s scope, p *filter.Path) (column, error) {
 	col := column{path: &filter.Path{}}
 	names := p.Names
+	if len(names) > maxSteps+1 {
+		return column{}, pathTooLong()
+	}
 	switch section, isVariable := s.variables[names[0]]; {
 	case p.From != nil:
 		from, target, err := c.castToSet(s, p.From)
@@ -89,7 +101,7 @@ func (col *column) step(name string) {
 
 func (s scope) rowWith(name string) *odata.Row {
 	for _, row := range s.rows {
-		if row.Link(name) != nil || row.Field(name) != nil {
+		if row.Link(name) != nil || row.Field(name) != nil || row.Field(name+keySuffix) != nil {
 			return row
 		}
 	}
@@ -117,6 +129,9 @@ func (c *Check) enter(field *odata.Field) (*odata.Row, error) {
 		return field.Section, nil
 	case field.Link != "" && field.Target != nil:
 		return field.Target.Row, c.openTarget(field.Target)
+	case field.Target != nil:
+		return nil, invalid("Имя даст поле "+strings.TrimSuffix(field.Name, keySuffix)+presentationSuffix+" в select. Для отбора найдите ключ в "+
+			field.Target.Name+" и напишите "+field.Name+" eq guid'…'.", "В итогах регистра 1С не даёт переходить по ссылке %s.", field.Name)
 	default:
 		return nil, invalid("Прочитайте связанный объект отдельно по его ключу или выберите "+
 			strings.TrimSuffix(field.Name, keySuffix)+presentationSuffix+". "+describeHint,

@@ -12,11 +12,10 @@ import (
 var (
 	mirrored = map[string]string{"eq": "eq", "ne": "ne", "gt": "lt", "lt": "gt", "ge": "le", "le": "ge"}
 
-	numberFunctions = []string{
-		"year", "quarter", "month", "day", "hour", "minute", "second",
-		"dayofweek", "dayofyear", "dateadd", "datedifference", "round",
-	}
-	textFunctions = []string{"substring", "concat"}
+	dayFunctions    = []string{"year", "quarter", "month", "day", "dayofweek", "dayofyear"}
+	clockFunctions  = []string{"hour", "minute", "second"}
+	numberFunctions = slices.Concat(dayFunctions, clockFunctions, []string{"dateadd", "datedifference", "round"})
+	textFunctions   = []string{"substring", "concat"}
 	// primitives are the types, other than text, that a composite field may be cast to.
 	primitives = map[string]fields.Kind{"Number": fields.Number, "Date": fields.Date, "Boolean": fields.Flag}
 )
@@ -112,14 +111,39 @@ func (r *reading) withLiteral(col column, op string, literal filter.Literal) ([]
 	if err != nil {
 		return nil, err
 	}
+	r.noteTime(literal)
 	e := &filter.Binary{Op: op, Left: col.path, Right: literal}
 	switch {
 	case col.field.Type == odata.GUID && !isEquality(op):
 		return nil, invalid("Используйте eq или ne.", "Ссылку %s нельзя сравнивать на больше и меньше.", name)
-	case col.field.Type == odata.String && literal.Kind == filter.String && !r.seesAll():
+	case literal.Kind == filter.Day:
+		return plain(wholeDay(col.path, op, literal)), nil
+	case col.field.Type == odata.String && literal.Kind == filter.String && !r.isOpenText(col):
 		return r.textComparison(col, e, literal.Text)
 	}
 	return plain(e), nil
+}
+
+func (r *reading) noteTime(l filter.Literal) {
+	r.timed = r.timed || l.Kind == filter.DateTime && !strings.HasSuffix(l.Text, "T00:00:00") && !strings.HasSuffix(l.Text, "T23:59:59")
+}
+
+// wholeDay reads a date with no time as a person means it: "up to the 31st" includes the 31st.
+func wholeDay(path *filter.Path, op string, day filter.Literal) filter.Expr {
+	first, last := day, day.LastSecond()
+	compare := func(op string, with filter.Literal) filter.Expr {
+		return &filter.Binary{Op: op, Left: path, Right: with}
+	}
+	switch op {
+	case "eq":
+		return filter.Join("and", compare("ge", first), compare("le", last))
+	case "ne":
+		return filter.Join("or", compare("lt", first), compare("gt", last))
+	case "le", "gt":
+		return compare(op, last)
+	default:
+		return compare(op, first)
+	}
 }
 
 // fit gives a literal the field's type, since 1C answers a mismatch with an empty list.
@@ -136,7 +160,7 @@ func fit(field *odata.Field, literal filter.Literal) (filter.Literal, error) {
 		want, example = filter.Boolean, "true"
 	default:
 	}
-	if literal.Kind == want || literal.Kind == filter.Null || field.Composite {
+	if literal.Kind == want || literal.Kind == filter.Day && want == filter.DateTime || literal.Kind == filter.Null || field.Composite {
 		return literal, nil
 	}
 	if fitted, ok := literalOf(want, literal.Text); ok {
@@ -164,6 +188,7 @@ func literalOf(kind filter.Kind, text string) (filter.Literal, bool) {
 func (r *reading) operand(s scope, e filter.Expr) (filter.Expr, error) {
 	switch e := e.(type) {
 	case filter.Literal:
+		r.noteTime(e)
 		return e, refuseTokenInText(e.Text)
 	case *filter.Path:
 		col, err := r.column(s, e)
@@ -175,6 +200,7 @@ func (r *reading) operand(s scope, e filter.Expr) (filter.Expr, error) {
 		return r.calculation(s, e)
 	case *filter.Binary:
 		if !e.IsLogical() && !e.IsComparison() {
+			r.canFail = true
 			left, err := r.operand(s, e.Left)
 			if err != nil {
 				return nil, err
@@ -199,6 +225,11 @@ func (r *reading) calculable(col column) error {
 }
 
 func (r *reading) calculation(s scope, f *filter.Call) (filter.Expr, error) {
+	if slices.Contains(clockFunctions, f.Name) {
+		r.timed = true
+	} else if !slices.Contains(dayFunctions, f.Name) {
+		r.canFail = true
+	}
 	if f.Name == "cast" {
 		col, typeName, err := r.composite(s, f)
 		if err != nil {

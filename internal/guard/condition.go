@@ -27,6 +27,10 @@ type reading struct {
 	ctx context.Context
 	// asked are the columns that the conditions name.
 	asked []column
+	// canFail is set by a calculation that may fail in 1C on some rows, as a division does.
+	canFail bool
+	// timed is set by a condition on the time of day.
+	timed bool
 }
 
 func plain(e filter.Expr) []Branch { return []Branch{{Filter: e}} }
@@ -147,7 +151,7 @@ func (r *reading) lambda(s scope, e *filter.Lambda) ([]Branch, error) {
 		return nil, negatedSearch()
 	}
 	for i, b := range branches {
-		if len(b.searches) > 0 && (!b.searches[0].isAllOf(b) || !b.searches[0].isIn(section)) {
+		if len(b.searches) > 0 && (b.hasOtherConditions() || !b.searches[0].isIn(section)) {
 			return nil, notAllowed("Оставьте внутри any один поиск или запросите табличную часть как отдельный набор: "+section.field.Section.Entity+".",
 				"Внутри any поиск по тексту нельзя сочетать с другими условиями.")
 		}

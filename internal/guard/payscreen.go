@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ var (
 	payrollAccount = regexp.MustCompile(`^(70|68\.0?1|69|76\.0?4|76\.41)(\.|$)`)
 	moneySet       = regexp.MustCompile(`(?i)касс|расчетн\p{L}*счет|сосчета|денеж|денег|деньги|платеж|банк`)
 	payOperation   = regexp.MustCompile(`(?i:зарплат|заработн|депонен|алимент|подряд|оплат\p{L}труд|ндфл|исполнительн)|ЗП|ГПХ`)
+	payeeField     = regexp.MustCompile(`(?i)аналитик|получател|плательщик|контрагент|сотрудник|работник|лицо`)
 	staffType      = regexp.MustCompile(`Catalog_(Сотрудники|ФизическиеЛица)`)
 )
 
@@ -49,7 +51,7 @@ func payMarkers(row *odata.Row) []string {
 	// A register of money that does not name the operation shows only who was paid.
 	if len(markers) == 0 && strings.HasPrefix(row.Entity, "AccumulationRegister_") {
 		for _, field := range row.Fields {
-			if field.Composite && !slices.Contains(documentReferences, field.Name) {
+			if field.Composite && payeeField.MatchString(field.Name) {
 				markers = append(markers, field.Name+typeSuffix)
 			}
 		}
@@ -62,7 +64,7 @@ func (c *Check) screensPay(row *odata.Row) bool {
 	return !c.caller.Can(call.DataPayroll) && row.Field("RecordSet") == nil && (isLedger(row) || len(payMarkers(row)) > 0)
 }
 
-func (r *reading) payScreen(root *projection, request Request) (*PayScreen, error) {
+func (r *reading) payScreen(root *projection, request Request, searches bool) (*PayScreen, error) {
 	screen := &PayScreen{markers: payMarkers(root.row), totals: map[string]*payTotal{}}
 	screen.isPay = func(values []string) bool {
 		return slices.ContainsFunc(values, payOperation.MatchString) || slices.ContainsFunc(values, staffType.MatchString)
@@ -74,20 +76,44 @@ func (r *reading) payScreen(root *projection, request Request) (*PayScreen, erro
 		}
 	}
 	// In a virtual table one more column splits the rows, so the caller must see it.
-	for _, name := range screen.markers {
-		root.member(name, request.Function != nil)
+	if !r.namesOtherSide(root, request) {
+		screen.markers = slices.DeleteFunc(screen.markers, isOtherSide)
 	}
-	screen.Summed = !slices.ContainsFunc(r.asked, narrowsToPeople)
+	for _, name := range screen.markers {
+		if root.grouped && !root.shows(name) {
+			screen.SplitBy = append(screen.SplitBy, name)
+		}
+		root.member(name, root.grouped)
+	}
+	screen.Summed = !searches && !r.timed && !slices.ContainsFunc(r.asked, narrowsToPeople)
 	for _, field := range root.row.Fields {
-		isAmount := field.Type == odata.Number && strings.HasPrefix(field.Name, "Сумма")
-		if isAmount {
+		if isAmount(field) {
 			screen.amounts = append(screen.amounts, field.Name)
 		}
-		if isAmount || slices.Contains(stateColumns, field.Name) {
+		if isAmount(field) || slices.Contains(stateColumns, field.Name) {
 			root.member(field.Name, false)
 		}
 	}
 	return screen, nil
+}
+
+func isAmount(field *odata.Field) bool {
+	return field.Type == odata.Number && strings.HasPrefix(field.Name, "Сумма")
+}
+
+// isOtherSide reports whether a name belongs to the corresponding account of a turnover.
+func isOtherSide(name string) bool { return strings.Contains(strings.ToLower(name), "balanced") }
+
+// namesOtherSide reports whether a request splits or narrows turnovers by their
+// corresponding account. If not, an account's turnover holds no single person's pay.
+func (r *reading) namesOtherSide(root *projection, request Request) bool {
+	names := slices.Collect(maps.Keys(request.Params))
+	names = slices.AppendSeq(names, maps.Values(request.Params))
+	for _, m := range root.members {
+		names = append(names, m.name)
+	}
+	return root.all != "" || slices.ContainsFunc(append(names, request.Filter, request.Order), isOtherSide) ||
+		slices.Contains(names, allPresentations)
 }
 
 func narrowsToPeople(col column) bool {

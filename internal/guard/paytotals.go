@@ -19,6 +19,8 @@ var stateColumns = []string{"Posted", "Active", "RecordType"}
 type PayScreen struct {
 	// Summed is set if the request is too broad to single a person out, so that totals may be shown.
 	Summed bool
+	// SplitBy are the columns that were added to a virtual table, and split its sums.
+	SplitBy []string
 
 	markers, amounts []string
 	isPay            func(markerValues []string) bool

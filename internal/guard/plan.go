@@ -2,13 +2,17 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
+	"zavesa/internal/call"
 	"zavesa/internal/mask"
 	"zavesa/internal/odata"
 	"zavesa/internal/odata/filter"
 )
+
+const maxPaths = 300
 
 // A Request is what a caller asks of a set or of its virtual table, not yet checked.
 type Request struct {
@@ -59,6 +63,11 @@ func (c *Check) Plan(ctx context.Context, request Request) (*Plan, error) {
 			return nil, err
 		}
 	}
+	// Rows of a virtual table have no key, so only the searched texts tell those of two branches apart.
+	if request.Function != nil && len(plan.Branches) > 1 && slices.ContainsFunc(plan.Branches, Branch.hasOtherConditions) {
+		return nil, notAllowed("Перенесите остальные условия в Condition или сделайте два вызова.",
+			"В итогах через or можно соединять только поиски по тексту, без других условий в filter.")
+	}
 	for _, branch := range plan.Branches {
 		for _, s := range branch.searches {
 			if err := c.project(root, s.route, false); err != nil {
@@ -97,14 +106,19 @@ func (c *Check) newPlan(request Request) (*Plan, *projection, error) {
 		Branches: plain(nil),
 		Source:   mask.Source{Entity: row.Entity, Links: c.schema},
 		masker:   c.masker,
-	}, &projection{row: row}, nil
+	}, &projection{row: row, grouped: request.Function != nil}, nil
 }
 
 func (r *reading) finish(plan *Plan, root *projection, request Request) (err error) {
 	if r.screensPay(root.row) {
-		if plan.Pay, err = r.payScreen(root, request); err != nil {
+		if plan.Pay, err = r.payScreen(root, request, plan.Searches()); err != nil {
 			return err
 		}
+	}
+	// 1C also calculates on the rows that are then turned down, and its error would tell of them.
+	if r.canFail && plan.Screens() {
+		return notAllowed("Сравнивайте поля с готовыми значениями; year, quarter, month и day тоже работают.",
+			"Вычисления в отборе нельзя сочетать с поиском по тексту или с наборами, где есть выплаты зарплаты.")
 	}
 	root.addEvidence()
 	plan.Query.Select, plan.Query.Expand = root.options("")
@@ -123,6 +137,9 @@ func (c *Check) selection(root *projection, request Request) error {
 		if request.Function != nil || root.row.Field("RecordSet") != nil {
 			selects = []string{everything}
 		}
+	}
+	if len(selects)+len(request.Expand) > maxPaths {
+		return call.Refuse(call.TooLarge, fmt.Sprintf("В select и expand больше %d полей.", maxPaths), "Уберите select: по умолчанию приходят все поля.")
 	}
 	for _, path := range selects {
 		if err := c.project(root, splitPath(path), true); err != nil {

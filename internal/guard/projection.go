@@ -20,7 +20,9 @@ const (
 type projection struct {
 	row *odata.Row
 	// all is everything, allButSections or empty.
-	all     string
+	all string
+	// grouped is set for a virtual table, which 1C may sum over the columns that are not selected.
+	grouped bool
 	members []*member
 }
 
@@ -46,8 +48,16 @@ func (p *projection) covers(field *odata.Field) bool {
 	return field != nil && (p.all == everything || p.all == allButSections && field.Section == nil)
 }
 
+func (p *projection) shows(name string) bool {
+	return p.covers(p.row.Field(name)) || slices.ContainsFunc(p.members, func(m *member) bool { return m.name == name && m.shown })
+}
+
 // descend gives the projection of what lies behind the names, which are references and sections.
 func (c *Check) descend(p *projection, names []string, shown bool) (*projection, error) {
+	if len(names) > maxSteps {
+		return nil, pathTooLong()
+	}
+	section := ""
 	for _, name := range names {
 		field, err := c.field(p.row, name)
 		if err != nil {
@@ -56,6 +66,13 @@ func (c *Check) descend(p *projection, names []string, shown bool) (*projection,
 		row, err := c.enter(field)
 		if err != nil {
 			return nil, err
+		}
+		if section != "" {
+			return nil, invalid("Выберите "+field.Link+presentationSuffix+" или читайте табличную часть как отдельный набор: "+section+".",
+				"Внутри табличной части 1С не раскрывает ссылки.")
+		}
+		if field.Section != nil {
+			section = row.Entity
 		}
 		m := p.member(nestedName(field), shown)
 		if m.nested == nil {
@@ -88,8 +105,13 @@ func (c *Check) project(root *projection, path []string, shown bool) error {
 	switch {
 	case err != nil:
 		return err
+	case isPresentation && field.Type != odata.GUID && !field.Composite:
+		return invalid("Выберите само поле.", "Представление есть только у ссылок, а %s — не ссылка.", field.Name)
 	case isPresentation:
 		p.member(strings.TrimSuffix(field.Name, keySuffix)+presentationSuffix, shown)
+		if p.grouped {
+			p.member(field.Name, shown)
+		}
 	case field.Section != nil:
 		return c.project(p, []string{name, everything}, shown)
 	default:

@@ -25,7 +25,10 @@ type search struct {
 	pattern *regexp.Regexp
 }
 
-func (s search) isAllOf(b Branch) bool { return s.source == b.Filter }
+// hasOtherConditions reports whether the branch is anything but one search.
+func (b Branch) hasOtherConditions() bool {
+	return len(b.searches) != 1 || b.searches[0].source != b.Filter
+}
 
 func (s search) isIn(section column) bool {
 	return len(s.route) > len(section.route) && slices.Equal(s.route[:len(section.route)], section.route)
@@ -37,7 +40,7 @@ func (r *reading) search(s scope, f *filter.Call) ([]Branch, error) {
 		if _, err := r.calculation(s, f); err != nil && !slices.Contains(searchFunctions, f.Name) {
 			return nil, err
 		}
-		return nil, notAllowed("Пишите substringof('текст',Поле), startswith(Поле,'текст'), endswith(Поле,'текст') или like(Поле,'те_ст%').",
+		return nil, notAllowed("Пишите substringof('текст',Поле), startswith(Поле,'текст'), endswith(Поле,'текст') или like(Поле,'те_ст%'); регистр букв не важен.",
 			"Условием может быть только поиск строки в кавычках в одном поле.")
 	}
 	col, err := r.column(s, path)
@@ -65,10 +68,16 @@ func (r *reading) search(s scope, f *filter.Call) ([]Branch, error) {
 	case "like":
 		pattern = "^" + likePattern(needle.Text) + "$"
 	}
-	if r.seesAll() {
+	if r.isOpenText(col) {
 		return plain(checked), nil
 	}
 	return judged(col, checked, needle.Text, pattern)
+}
+
+// isOpenText reports whether a text has nothing hidden, as the number of a document or of an account has not.
+func (c *Check) isOpenText(col column) bool {
+	kind, _, _ := strings.Cut(col.row.Entity, "_")
+	return c.seesAll() || kind == "Document" && col.field.Name == "Number" || kind == "ChartOfAccounts" && col.field.Name == "Code"
 }
 
 // searchArguments takes substringof's two in either order, since they are often swapped.

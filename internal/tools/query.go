@@ -46,7 +46,8 @@ func rowsProperties(more map[string]schema) map[string]schema {
 	properties := map[string]schema{
 		"base": baseArgument, "entity": entityArgument, "skip": skipArgument,
 		"filter": text("Отбор в синтаксисе OData. Примеры: Date ge datetime'2026-01-01T00:00:00' and Posted eq true; " +
-			"Контрагент_Key eq guid'…'; ИНН eq '[INN_…]'; substringof('Ромашка',Description); Товары/any(d: d/Цена gt 100)."),
+			"Контрагент_Key eq guid'…'; ИНН eq '[INN_…]'; substringof('Ромашка',Description); Товары/any(d: d/Цена gt 100). " +
+			"Поиск не различает регистр букв; дата без времени означает весь день."),
 		"select": texts("Нужные поля. Можно назвать табличную часть (Товары), поле связанного объекта (Контрагент/Description) " +
 			"и представление ссылки (Контрагент____Presentation). По умолчанию — все поля, кроме табличных частей."),
 		"expand":  texts("Связи, объекты которых нужно вложить в строку целиком, например Контрагент."),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"zavesa/internal/call"
 	"zavesa/internal/guard"
@@ -24,7 +25,7 @@ const (
 	// The notes depend on the request alone, never on whether rows were withheld: that would tell of them.
 	paySummedNote  = payNote + " Их общие суммы, если такие строки есть, даны в payroll_totals и в rows не входят."
 	payPartialNote = payNote + " Их общие суммы придут в payroll_totals, если добавить count=true."
-	payNarrowNote  = payNote + " Их общие суммы приходят в payroll_totals при отборе только по периоду, организации, счёту или виду операции."
+	payNarrowNote  = payNote + " Их общие суммы приходят в payroll_totals при отборе только по целым дням, организации, счёту или виду операции."
 )
 
 // A page is the part of the rows that a caller wants.
@@ -94,6 +95,9 @@ func (v *visit) scan(ctx context.Context, plan *guard.Plan, want page) (answer r
 	}
 	if plan.Searches() {
 		answer.Notes = append(answer.Notes, searchNote)
+	}
+	if plan.Pay != nil && len(plan.Pay.SplitBy) > 0 {
+		answer.Notes = append(answer.Notes, "Суммы дополнительно разбиты по "+strings.Join(plan.Pay.SplitBy, ", ")+"; чтобы получить итог, сложите строки.")
 	}
 	switch {
 	case plan.Pay == nil:

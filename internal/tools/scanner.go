@@ -33,15 +33,16 @@ type scanner struct {
 	rows      []guard.Row
 	passed    int
 	keptBytes int
-	// seen keeps a row that several branches find from counting twice.
-	seen map[[sha256.Size]byte]bool
+	// A row that several branches find counts once. Rows of a virtual table
+	// have no key and may look alike, so each look is counted: how many rows
+	// with it were taken, and how many this branch has found.
+	taken, found map[[sha256.Size]byte]int
 }
 
 func (s *scanner) run(ctx context.Context) error {
-	if len(s.plan.Branches) > 1 {
-		s.seen = map[[sha256.Size]byte]bool{}
-	}
+	s.taken = map[[sha256.Size]byte]int{}
 	for _, branch := range s.plan.Branches {
+		s.found = map[[sha256.Size]byte]int{}
 		if err := s.readBranch(ctx, branch); err != nil {
 			return err
 		}
@@ -92,12 +93,12 @@ func (s *scanner) take(ctx context.Context, branch guard.Branch, raw jsontext.Va
 	if err != nil || !passes {
 		return err
 	}
-	if s.seen != nil {
-		id := sha256.Sum256(raw)
-		if s.seen[id] {
+	if len(s.plan.Branches) > 1 {
+		look := sha256.Sum256(raw)
+		if s.found[look]++; s.found[look] <= s.taken[look] {
 			return nil
 		}
-		s.seen[id] = true
+		s.taken[look]++
 	}
 	s.passed++
 	sorts := s.plan.Sorting != guard.SortedByBase

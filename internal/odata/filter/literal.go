@@ -26,11 +26,22 @@ func ParseDate(text string) (Literal, bool) {
 	for _, day := range []string{"2006-1-2", "2.1.2006"} {
 		for _, clock := range []string{"", "T15:04:05", "T15:04"} {
 			if t, err := time.Parse(day+clock, text); err == nil && t.Nanosecond() == 0 && t.Year() > 0 {
+				if clock == "" {
+					return Literal{Day, t.Format(dateTimeLayout)}, true
+				}
 				return Literal{DateTime, t.Format(dateTimeLayout)}, true
 			}
 		}
 	}
 	return Literal{}, false
+}
+
+// LastSecond gives the end of a [Day], and any other literal as it is.
+func (l Literal) LastSecond() Literal {
+	if l.Kind != Day {
+		return l
+	}
+	return Literal{DateTime, strings.TrimSuffix(l.Text, "00:00:00") + "23:59:59"}
 }
 
 // ParseGUID reads a GUID in either letter case.

@@ -34,9 +34,9 @@ func (l Literal) sound() bool {
 		return l.Text == "true" || l.Text == "false"
 	case GUID:
 		return wholeGUID.MatchString(l.Text)
-	case DateTime:
+	case DateTime, Day:
 		date, ok := ParseDate(l.Text)
-		return ok && date == l
+		return ok && date.Text == l.Text
 	case Null:
 		return l.Text == "null"
 	default:

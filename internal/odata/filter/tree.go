@@ -22,6 +22,8 @@ const (
 	Boolean
 	GUID
 	DateTime
+	// Day is a date written with no time. Its Text, like a DateTime's, is its first second.
+	Day
 	Null
 )
 
@@ -117,7 +119,7 @@ func (l Literal) String() string {
 		return quoted
 	case GUID:
 		return "guid" + quoted
-	case DateTime:
+	case DateTime, Day:
 		return "datetime" + quoted
 	default:
 		return l.Text

@@ -22,6 +22,8 @@ const (
 	Presentation
 	// Link is a URL that may embed the key of its row.
 	Link
+	// Exempt is a field that an administrator has opened: it is not even scanned.
+	Exempt
 )
 
 // A Class is what the names of a field and of its entity say about its values.
@@ -203,6 +205,9 @@ func (e entity) itemRule() *rule {
 
 // takes reports whether a value of the kind can be what the rule is about.
 func (r *rule) takes(kind Kind) bool {
+	if r.test == custom {
+		return kind != Flag && kind != Key
+	}
 	switch kind {
 	case Text:
 		return true

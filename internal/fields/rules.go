@@ -24,6 +24,7 @@ const (
 	byContactCopy
 	ifContactRow // either of those in an unknown set
 	withheld
+	custom // an administrator's rule: any text, number or date
 )
 
 // A rule says what a field holds.

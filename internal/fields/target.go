@@ -49,7 +49,8 @@ func declaredSet(declared string) (string, bool) {
 	return set, ok
 }
 
-func known(links Links, entity, property, declared string) (string, bool) {
+// Target gives the set that a property leads to, if its X_Type or the links tell.
+func Target(links Links, entity, property, declared string) (string, bool) {
 	if set, ok := declaredSet(declared); ok {
 		return set, true
 	}
@@ -67,7 +68,7 @@ func known(links Links, entity, property, declared string) (string, bool) {
 // Presented classes the display text of a reference. Declared is its X_Type, if
 // the row has one, and links may be nil. The class is to be judged without a row.
 func Presented(links Links, entity string, reference Class, declared string) Class {
-	set, ok := known(links, entity, reference.Property, declared)
+	set, ok := Target(links, entity, reference.Property, declared)
 	if ok && reference.Property == "Parent" && parse(set).object.fit(foldersOnly) {
 		return Class{}
 	}
@@ -92,7 +93,7 @@ func Nested(links Links, owner, property, declared string, list bool) (entity st
 	if property == "RecordSet" {
 		return owner, true
 	}
-	if set, ok := known(links, owner, property, declared); ok {
+	if set, ok := Target(links, owner, property, declared); ok {
 		return set, list && strings.HasPrefix(set, owner+"_")
 	}
 	if e.detail() != nil {

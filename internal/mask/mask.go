@@ -58,14 +58,16 @@ type Source struct {
 // A Masker masks at one strictness. It is safe for concurrent use.
 type Masker struct {
 	level   call.Strictness
+	names   call.NameMode
 	scanner *pii.Scanner
+	custom  Custom
 	members *lru.Cache[memberKey, *member]
 }
 
 // New returns a masker. It is meant to live long, since it remembers the classes of fields.
 func New(strictness call.Strictness, names call.NameMode) *Masker {
 	members, _ := lru.New[memberKey, *member](cachedMembers) // fails only for a size below 1
-	return &Masker{level: strictness, scanner: pii.NewScanner(strictness, names), members: members}
+	return &Masker{level: strictness, names: names, scanner: pii.NewScanner(strictness, names), members: members}
 }
 
 func (m *Masker) isOff() bool { return !m.level.Covers(call.Moderate) }
@@ -83,7 +85,7 @@ func (m *Masker) Hides(entity, field, value string) bool {
 	p := m.start(context.Background(), Source{}, func(Hit) string { return "" })
 	class := m.member(entity, field).class
 	if class.Form == fields.Presentation {
-		class = fields.Presented(nil, entity, class, "")
+		class = m.presented(nil, entity, class, "")
 	}
 	p.value(value, class, nil, nesting{})
 	return len(p.edits) > 0

@@ -32,8 +32,8 @@ func (m *Masker) member(entity, name string) *member {
 	}
 	name = strings.Clone(name)
 	_, _, hasBlob := nextBlob(name, 0)
-	spans := m.scanner.Scan(nil, name)
-	found := &member{class: fields.Classify(entity, withoutData(name, spans)), clean: !hasBlob && len(spans) == 0}
+	spans := m.scan(nil, name)
+	found := &member{class: m.classify(entity, withoutData(name, spans)), clean: !hasBlob && len(spans) == 0}
 	if found.clean {
 		m.members.Add(memberKey{strings.Clone(entity), name}, found)
 	}
@@ -86,7 +86,7 @@ func (p *pass) nestedIn(t *table, ref reference) nested {
 
 func (p *pass) presentedIn(t *table, class fields.Class, declared string) fields.Class {
 	return remember(p, &t.presented, reference{property: class.Property, declared: declared}, func() fields.Class {
-		return fields.Presented(p.src.Links, t.entity, class, declared)
+		return p.presented(p.src.Links, t.entity, class, declared)
 	})
 }
 

@@ -50,6 +50,8 @@ func (p *pass) value(text string, class fields.Class, row fields.Row, n nesting)
 	kind := fields.KindOf(text)
 	switch {
 	case kind == fields.Key || fields.IsEmpty(text) || class.Form == fields.TypeName && isTypeName(text):
+	case class.Form == fields.Exempt:
+		p.restoredIn(text)
 	case p.byField(text, kind, class, row):
 	case kind == fields.Date || kind == fields.Number && class.Form == fields.Amount:
 		p.restoredIn(text)
@@ -66,7 +68,7 @@ func (p *pass) number(text string, class fields.Class, row fields.Row) {
 	switch {
 	case strings.Trim(text, "-0.") == "":
 	case p.byField(text, fields.Number, class, row):
-	case len(text) < shortestIdentifier || class.Form == fields.Amount || strings.ContainsAny(text, ".eE-"):
+	case len(text) < shortestIdentifier || class.Form == fields.Amount || class.Form == fields.Exempt || strings.ContainsAny(text, ".eE-"):
 		p.restoredIn(text)
 	default:
 		p.prose(text)
@@ -81,7 +83,9 @@ func (p *pass) byField(text string, kind fields.Kind, class fields.Class, row fi
 	case fields.Withhold:
 		p.withhold(text)
 	default:
-		p.whole(text, d)
+		if !p.spares(text) {
+			p.whole(text, d)
+		}
 	}
 	return true
 }

@@ -33,7 +33,7 @@ func (p *pass) prose(text string) {
 	p.finds = p.finds[:0]
 	for from := 0; from < len(text); {
 		start, end, found := nextBlob(text, from)
-		p.spans = p.scanner.Scan(p.spans[:0], text[from:start])
+		p.spans = p.scan(p.spans, text[from:start])
 		for _, s := range p.spans {
 			p.finds = append(p.finds, find{from + s.Start, from + s.End, replaceFound, Hit{Type: s.Type, Rule: s.Rule}})
 		}

@@ -126,6 +126,9 @@ func appendGaps(gaps []stretch, in stretch, spans []Span) []stretch {
 	return gaps
 }
 
+// Merge sorts spans and joins those that overlap, under the type of the longer.
+func Merge(spans []Span) []Span { return merge(spans, 0) }
+
 // merge sorts spans[from:] and joins those that overlap, under the type of the longer.
 func merge(spans []Span, from int) []Span {
 	if len(spans)-from < 2 {

@@ -29,7 +29,16 @@ const (
 	Health     Type = "health"
 	Plate      Type = "plate"
 	IP         Type = "ip"
+	Other      Type = "other" // whatever an administrator's rule masks under no other type
 )
+
+// Types lists every type.
+func Types() []Type {
+	return []Type{
+		Person, Phone, Email, INN, OGRNIP, OGRN, SNILS, Passport, Document, Policy, Card, Account,
+		Address, Contact, Secret, BirthDate, BirthPlace, Health, Plate, IP, Other,
+	}
+}
 
 // A Span is one find, in byte offsets of the text.
 type Span struct {

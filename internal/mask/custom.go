@@ -1,0 +1,55 @@
+package mask
+
+import (
+	"zavesa/internal/fields"
+	"zavesa/internal/pii"
+)
+
+// Custom is what an installation adds to the built-in rules, or takes from
+// them. It must be safe for concurrent use, and always give the same answers.
+type Custom interface {
+	// Class gives the field's class, given the built-in one.
+	Class(entity, field string, builtIn fields.Class) fields.Class
+	// Revise gives the spans of a text, given those of the built-in scanner,
+	// which it may overwrite. Both are sorted and do not overlap.
+	Revise(builtIn []pii.Span, text string) []pii.Span
+	// Spares reports whether a field's whole value is never to be masked.
+	Spares(value string) bool
+}
+
+// With returns a masker like m that also follows custom.
+func (m *Masker) With(custom Custom) *Masker {
+	customized := New(m.level, m.names)
+	customized.custom = custom
+	return customized
+}
+
+// scan finds the personal data in a text; it reuses dst.
+func (m *Masker) scan(dst []pii.Span, text string) []pii.Span {
+	spans := m.scanner.Scan(dst[:0], text)
+	if m.custom == nil || m.isOff() {
+		return spans
+	}
+	return m.custom.Revise(spans, text)
+}
+
+func (m *Masker) classify(entity, field string) fields.Class {
+	class := fields.Classify(entity, field)
+	if m.custom == nil {
+		return class
+	}
+	return m.custom.Class(entity, field, class)
+}
+
+func (m *Masker) spares(value string) bool { return m.custom != nil && m.custom.Spares(value) }
+
+// presented classes a reference's display text. It repeats the name of the item
+// that it refers to, so a custom rule that masks that name masks it too.
+func (m *Masker) presented(links fields.Links, entity string, reference fields.Class, declared string) fields.Class {
+	if target, ok := fields.Target(links, entity, reference.Property, declared); ok && m.custom != nil {
+		if name := m.member(target, "Description").class; name.IsCustom() {
+			return name
+		}
+	}
+	return fields.Presented(links, entity, reference, declared)
+}

@@ -4,7 +4,6 @@ import (
 	"unicode/utf8"
 
 	"zavesa/internal/pii/lex"
-	"zavesa/internal/pii/names"
 )
 
 // A rule says what a find is called and from which strictness it is masked.
@@ -22,11 +21,6 @@ type hit struct {
 
 func (h hit) found() bool { return h.rule != nil }
 
-var (
-	ruleFullName = &rule{id: "name.full", typ: Person}
-	ruleInitials = &rule{id: "name.initials", typ: Person}
-)
-
 // A pass walks once over a text and offers each item to the rules that can
 // start from it. A rule looks a bounded number of items to either side, which
 // keeps the pass linear.
@@ -40,6 +34,7 @@ type pass struct {
 
 // run appends the finds of the items that start between the two offsets.
 func (p *pass) run(dst []Span, from, to int) []Span {
+	dst = p.persons(dst, from, to)
 	for at := from; ; {
 		it := lex.Next(p.text, at)
 		if it.Start >= to {
@@ -53,7 +48,7 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 		var h hit
 		switch {
 		case it.Kind == lex.Word:
-			h = p.atWord(it)
+			h = p.atAnchor(it)
 		case it.Kind == lex.Digits:
 			h = p.atDigits(it)
 		case it.Is('@'):
@@ -85,18 +80,6 @@ func hasShape(text, shape string) bool {
 		}
 	}
 	return true
-}
-
-func (p *pass) atWord(word lex.Item) hit {
-	if p.names {
-		switch name := names.At(p.text, word); name.Form {
-		case names.Full:
-			return hit{name.Start, name.End, ruleFullName}
-		case names.Initials:
-			return hit{name.Start, name.End, ruleInitials}
-		}
-	}
-	return p.atAnchor(word)
 }
 
 func (p *pass) atDigits(digits lex.Item) (h hit) {

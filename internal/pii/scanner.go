@@ -13,7 +13,8 @@ import (
 
 // A Scanner finds personal data in text. It is safe for concurrent use.
 type Scanner struct {
-	off, strict, names bool
+	off, strict bool
+	names       nameMode
 }
 
 // NewScanner returns a scanner. Unknown values act as the strictest ones.
@@ -21,7 +22,7 @@ func NewScanner(strictness call.Strictness, names call.NameMode) *Scanner {
 	return &Scanner{
 		off:    !strictness.Covers(call.Moderate),
 		strict: strictness.Covers(call.Strict),
-		names:  names != call.NamesOff,
+		names:  nameModeOf(names),
 	}
 }
 

@@ -1,0 +1,89 @@
+package pii
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"zavesa/internal/call"
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names"
+)
+
+var (
+	ruleFullName = &rule{id: "name.full", typ: Person}
+	ruleInitials = &rule{id: "name.initials", typ: Person}
+)
+
+type nameMode bool
+
+func nameModeOf(mode call.NameMode) nameMode { return mode != call.NamesOff }
+
+// persons appends the names that start between the two offsets. Names have a
+// walk of their own, so the other rules need not stop at every word.
+func (p *pass) persons(dst []Span, from, to int) []Span {
+	if !p.names {
+		return dst
+	}
+	for it := lex.Next(p.text, from); it.Start < to; it = lex.Next(p.text, it.End) {
+		if it.Kind != lex.Word {
+			continue
+		}
+		if name := names.At(p.text, it); name.Form != names.None {
+			r := ruleFullName
+			if name.Form == names.Initials {
+				r = ruleInitials
+			}
+			dst = append(dst, Span{Start: p.base + name.Start, End: p.base + name.End, Type: Person, Rule: r.id})
+		}
+	}
+	return dst
+}
+
+// normalName gives Title Case with е for ё, and initials as «Фамилия И.О.».
+func normalName(value string) string {
+	value = tidy(strings.ReplaceAll(value, "_", " "))
+	name := make([]rune, 0, 64)
+	letters := 0 // of the word being written
+	for at, r := range value {
+		switch {
+		case r == ' ' && followsInitial(name) && isInitial(value[at+1:]):
+			continue
+		case unicode.Is(unicode.Mn, r) && letters > 0 && unicode.Is(unicode.Cyrillic, name[len(name)-1]):
+			continue // a stress mark, since NFC has composed й and ё
+		case unicode.IsLetter(r):
+			r = recase(r, letters == 0)
+			letters++
+		case !unicode.Is(unicode.Mn, r):
+			letters = 0
+		}
+		name = append(name, r)
+	}
+	return norm.NFC.String(string(name))
+}
+
+// recase leaves alone the rare letters whose case does not map both ways.
+func recase(r rune, capital bool) rune {
+	if r == 'ё' || r == 'Ё' {
+		r = 'е'
+	}
+	lower, upper := unicode.ToLower(r), unicode.ToUpper(r)
+	switch {
+	case r >= 0x500 || unicode.ToUpper(lower) != upper || unicode.ToLower(upper) != lower:
+		return r
+	case capital:
+		return upper
+	}
+	return lower
+}
+
+func followsInitial(name []rune) bool {
+	n := len(name)
+	return n >= 2 && name[n-1] == '.' && unicode.IsLetter(name[n-2]) && (n == 2 || !unicode.IsLetter(name[n-3]))
+}
+
+func isInitial(text string) bool {
+	word := lex.After(text, 0)
+	return word.Kind == lex.Word && lex.Letters(word.In(text)) == 1 && lex.After(text, word.End).Is('.')
+}

@@ -11,9 +11,7 @@ import (
 
 	"zavesa/internal/call"
 	"zavesa/internal/mask"
-	"zavesa/internal/pii"
 	"zavesa/internal/seal"
-	"zavesa/internal/token"
 )
 
 // maxInput is the most that mask reads, and the longest line of scan.
@@ -35,7 +33,7 @@ func maskCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			masked, err := mask.New(strictness, names).Document(cmd.Context(), doc, mask.Source{Entity: entity}, throwAwayTokens())
+			masked, err := mask.New(strictness, names).Document(cmd.Context(), doc, mask.Source{Entity: entity}, mask.Minting(seal.Generate().Derive("token")))
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(masked)
 			}
@@ -61,13 +59,6 @@ func readInput(input io.Reader, args []string) ([]byte, error) {
 		return nil, fmt.Errorf("the input is larger than %d MiB: split it", maxInput>>20)
 	}
 	return doc, err
-}
-
-func throwAwayTokens() mask.Replacer {
-	minter := token.NewMinter(seal.Generate().Derive("token"))
-	return func(hit mask.Hit) string {
-		return minter.Mint(string(hit.Type), pii.Normalize(hit.Type, hit.Value), hit.Value, 0).String()
-	}
 }
 
 func addLevelFlags(cmd *cobra.Command) {

@@ -36,6 +36,7 @@ var (
 		manage.ErrNotFound.Code:  http.StatusNotFound,
 		manage.ErrExists.Code:    http.StatusConflict,
 		manage.ErrConflict.Code:  http.StatusConflict,
+		manage.ErrUpstream.Code:  http.StatusBadGateway,
 		manage.ErrTooLarge.Code:  http.StatusRequestEntityTooLarge,
 	}
 )

@@ -21,6 +21,7 @@ import (
 	"zavesa/internal/config"
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
+	"zavesa/internal/rules"
 	"zavesa/internal/store"
 	"zavesa/internal/vault"
 )
@@ -47,6 +48,7 @@ func startWith(t *testing.T, trust config.Trust) *gateway {
 	t.Cleanup(func() { s.Close() })
 	g.Deps = manage.Deps{
 		Store: s, People: access.New(s, trust), Bases: infobase.New(s), Vault: vault.New(s), Trail: audit.New(s), Trust: trust,
+		Rules: rules.New(s, trust.Names),
 	}
 	g.service = manage.New(g.Deps)
 	server := httptest.NewServer(admin.New(g.service, g.People, slog.New(slog.NewJSONHandler(g.log, nil))))

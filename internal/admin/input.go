@@ -65,6 +65,8 @@ func explain(err error, members []string) error {
 	switch {
 	case !errors.Is(err, json.ErrUnknownName):
 		return unreadable("the member %s has the wrong type: %s is expected there", member, kindOf(wrong.GoType))
+	case member != "" && wrong.JSONPointer.Parent() != "":
+		return unreadable("the member at byte %d, inside %s, is unknown: see docs/admin-api.md", wrong.ByteOffset, member)
 	case member != "":
 		return unreadable("a member is in the wrong letter case: write %s", member)
 	default:
@@ -84,8 +86,8 @@ func memberAt(pointer jsontext.Pointer, members []string) string {
 
 func membersOf(body any) (quoted []string) {
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(body).Elem()) {
-		if !field.Anonymous {
-			quoted = append(quoted, strconv.Quote(field.Tag.Get("json")))
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !field.Anonymous {
+			quoted = append(quoted, strconv.Quote(name))
 		}
 	}
 	return quoted
@@ -97,6 +99,8 @@ func kindOf(t reflect.Type) string {
 		return "true or false, without quotes,"
 	case t != nil && t.Kind() == reflect.Slice:
 		return "an array of strings"
+	case t != nil && (t.Kind() == reflect.Struct || t.Kind() == reflect.Map):
+		return "an object"
 	default:
 		return "a string"
 	}

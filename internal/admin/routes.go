@@ -5,6 +5,7 @@ import (
 
 	"zavesa/internal/access"
 	"zavesa/internal/manage"
+	"zavesa/internal/rules"
 )
 
 // A changed object may repeat its own name and what cannot be set, as GET gave them.
@@ -69,6 +70,23 @@ func (a *api) routes() map[string]methods {
 					return nil, unreadable(`send {"enabled":true} or {"enabled":false}`)
 				}
 				return s.SetReadOnly(r.Context(), r.actor, r.name(), *b.Enabled)
+			}),
+		},
+		"onec/{name}/leaks": {
+			post: show(func(r request) (any, error) { return s.Leaks(r.Context(), r.actor, r.name(), nil) }),
+		},
+		"rules": {
+			get: list("rules", func(r request) ([]rules.Rule, error) { return s.Rules(r.Context(), r.actor) }),
+			post: withBody(s, manage.RuleAdd, http.StatusCreated, func(r request, b rules.Rule) (any, error) {
+				return s.AddRule(r.Context(), r.actor, b)
+			}),
+		},
+		"rules/{name}": {
+			remove: deletion(func(r request) error { return s.DeleteRule(r.Context(), r.actor, r.name()) }),
+		},
+		"rules/dry-run": {
+			post: withBody(s, manage.RuleTry, http.StatusOK, func(r request, b manage.DryRun) (any, error) {
+				return s.TryRule(r.Context(), r.actor, b)
 			}),
 		},
 		"users": {

@@ -16,9 +16,10 @@ import (
 	"zavesa/internal/guard"
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
-	"zavesa/internal/mask"
 	"zavesa/internal/odata"
+	"zavesa/internal/rules"
 	"zavesa/internal/store"
+	"zavesa/internal/survey"
 	"zavesa/internal/tools"
 	"zavesa/internal/vault"
 )
@@ -68,21 +69,21 @@ func Open(ctx context.Context, o Options) (*Gateway, error) {
 
 	trust := o.Settings.Trust
 	people, bases, values, trail := access.New(s, trust), infobase.New(s), vault.New(s), audit.New(s)
-	masker := maskers(trust.Names)
+	book := rules.New(s, trust.Names)
 	pool := odata.NewPool(odata.DefaultLimits())
-	box := &tools.Box{Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values, Masker: masker}}
-	exit := &egress.Exit{
-		Store: s, Vault: values, Trail: trail, MaskTimeout: maskTimeout, Log: o.Log,
-		Masker: func(level call.Strictness) egress.Masker { return masker(level) },
-	}
+	box := &tools.Box{Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values}, Rules: book, People: &survey.People{}}
+	exit := &egress.Exit{Store: s, Vault: values, Trail: trail, MaskTimeout: maskTimeout, Log: o.Log}
 	return &Gateway{
 		Folder: folder,
-		Manage: manage.New(manage.Deps{Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Trust: trust}),
+		Manage: manage.New(manage.Deps{Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Rules: book, Pool: pool, Trust: trust}),
 		Trail:  trail,
 
 		settings: o.Settings, log: o.Log, store: s, people: people, pool: pool,
 		dispatcher: dispatch.New(dispatch.Options{
 			People: people, Bases: bases, Tools: box.Tools(), Exit: exit, Log: o.Log,
+			Masker: func(ctx context.Context, level call.Strictness) (egress.Masker, error) {
+				return book.Masker(ctx, rules.Use{Strictness: level})
+			},
 			Limits: dispatch.DefaultLimits(int(o.Settings.RateLimit)),
 		}),
 	}, nil
@@ -92,19 +93,4 @@ func Open(ctx context.Context, o Options) (*Gateway, error) {
 func (g *Gateway) Close() error {
 	g.pool.Close()
 	return g.store.Close()
-}
-
-// maskers gives the masker of each strictness; an unknown one gets the strictest.
-func maskers(names call.NameMode) func(call.Strictness) *mask.Masker {
-	off, moderate, strict := mask.New(call.Off, names), mask.New(call.Moderate, names), mask.New(call.Strict, names)
-	return func(level call.Strictness) *mask.Masker {
-		switch level {
-		case call.Off:
-			return off
-		case call.Moderate:
-			return moderate
-		default:
-			return strict
-		}
-	}
 }

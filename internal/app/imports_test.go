@@ -11,8 +11,8 @@ import (
 var floors = [][]string{
 	{"call", "config", "seal", "store", "token", "odata"},
 	{"mask", "fields", "pii"},
-	{"access", "infobase", "audit", "vault"},
-	{"egress", "guard"},
+	{"access", "infobase", "audit", "vault", "rules"},
+	{"egress", "guard", "survey"},
 	{"dispatch", "tools", "manage"},
 	{"mcpserver", "admin", "bridge", "webguard"},
 	{"app", "cli", "onecsim"},
@@ -23,7 +23,7 @@ var onlyImports = map[string][]string{
 	// A transport has no way to data but a value that egress made.
 	"mcpserver": {"call", "egress", "bridge"},
 	"bridge":    {},
-	"admin":     {"call", "access", "manage"},
+	"admin":     {"call", "access", "manage", "rules"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
 	"mask":    {"call", "token", "fields", "pii"},
 	"fields":  {"call", "token", "pii"},
@@ -35,7 +35,7 @@ var onlyImports = map[string][]string{
 var onlyImportedBy = map[string][]string{
 	// The SDK would send any string.
 	"github.com/modelcontextprotocol/go-sdk": {"mcpserver"},
-	"zavesa/internal/odata":                  {"odata", "guard", "tools", "manage", "app"},
+	"zavesa/internal/odata":                  {"odata", "infobase", "guard", "survey", "tools", "manage", "app"},
 	"zavesa/internal/tools":                  {"dispatch", "app"},
 	"zavesa/internal/onecsim":                {"onecsim", "app"},
 }

@@ -27,7 +27,7 @@ func Main() int {
 	}
 	root.PersistentFlags().String("data", "", "the data folder (or ZAVESA_DATA; by default in the user's config folder)")
 	root.AddCommand(
-		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(),
+		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(), leaksCommand(),
 		group("user", "Manage users directly in the store", userAddCommand()),
 		group("key", "Manage keys directly in the store", keyAddCommand()),
 		group("audit", "Work with the audit trail", auditVerifyCommand()),

@@ -59,9 +59,13 @@ func demoCommand() *cobra.Command {
 }
 
 func printDemoJSON(out io.Writer, url string, demo *app.Demo) error {
-	line, err := json.Marshal(demoReady{
+	return printJSON(out, demoReady{
 		URL: url, AssistantKeys: demo.Keys[access.AssistantKey], AdminKeys: demo.Keys[access.AdminKey], ChatKeys: demo.Keys[access.ChatKey],
-	}, json.Deterministic(true))
+	})
+}
+
+func printJSON[T any](out io.Writer, value T) error {
+	line, err := json.Marshal(value, json.Deterministic(true))
 	if err == nil {
 		_, err = fmt.Fprintf(out, "%s\n", line)
 	}

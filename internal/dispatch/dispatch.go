@@ -3,6 +3,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"zavesa/internal/egress"
 	"zavesa/internal/guard"
 	"zavesa/internal/infobase"
+	"zavesa/internal/rules"
 	"zavesa/internal/tools"
 )
 
@@ -23,6 +25,8 @@ type Options struct {
 	People *access.People
 	Bases  *infobase.Registry
 	Tools  []tools.Tool
+	// Masker gives the masker of a call that has not reached a base yet.
+	Masker func(context.Context, call.Strictness) (egress.Masker, error)
 	Exit   *egress.Exit
 	Limits Limits
 	Log    *slog.Logger
@@ -56,8 +60,12 @@ func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (eg
 func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Reply {
 	o := egress.Outcome{Tool: recordedName(request.Tool), Arguments: request.Arguments}
 	caller, err := d.People.CallerOfKey(ctx, request.KeyID)
-	if err == nil {
-		o.Caller = caller
+	o.Caller = caller
+	masker, noMasker := d.Masker(context.WithoutCancel(ctx), caller.Strictness)
+	if noMasker == nil {
+		o.Masker = masker
+	}
+	if err = cmp.Or(err, noMasker); err == nil {
 		var leave func()
 		if leave, err = d.limiter.enter(caller.KeyID, time.Now()); err == nil {
 			defer leave() // masking takes memory too, so the place is held until the reply is made
@@ -115,7 +123,7 @@ func (d *Dispatcher) refusalFor(err error, o egress.Outcome) *call.Refusal {
 	}
 	d.Log.Error("a call failed inside the gateway", "tool", o.Tool, "base", o.Base, "error", err)
 	code := call.UpstreamError
-	if errors.Is(err, errPanic) || errors.Is(err, guard.ErrJudging) {
+	if errors.Is(err, errPanic) || errors.Is(err, guard.ErrJudging) || errors.Is(err, rules.ErrUnusable) {
 		code = call.MaskingFailed
 	}
 	return call.Refuse(code, "Внутренняя ошибка шлюза; ответ не передан.", "Повторите позже; если отказ повторится, сообщите администратору шлюза.")

@@ -89,9 +89,9 @@ func newRig(t *testing.T) *rig {
 		},
 		Dispatcher: New(Options{
 			People: people, Bases: bases, Tools: []tools.Tool{tool}, Limits: DefaultLimits(0), Log: log,
+			Masker: func(context.Context, call.Strictness) (egress.Masker, error) { return masker, nil },
 			Exit: &egress.Exit{
 				Store: r.store, Vault: values, Trail: r.trail, MaskTimeout: time.Second, Log: log,
-				Masker: func(call.Strictness) egress.Masker { return masker },
 			},
 		}),
 	})

@@ -33,7 +33,6 @@ type Exit struct {
 	Store       *store.Store
 	Vault       *vault.Vault
 	Trail       *audit.Trail
-	Masker      func(call.Strictness) Masker
 	MaskTimeout time.Duration
 	Log         *slog.Logger
 }
@@ -41,6 +40,8 @@ type Exit struct {
 // An Outcome is how a call ended, before masking.
 type Outcome struct {
 	Caller call.Caller
+	// Masker follows the caller's strictness and the rules in force. Without one, nothing leaves.
+	Masker Masker
 	// Base, Tool and Detail go into the record as they are: they must be names
 	// that the gateway knows, not the caller's text.
 	Base, Tool, Detail string
@@ -88,10 +89,13 @@ func (e *Exit) Release(ctx context.Context, o Outcome) Reply {
 }
 
 func (e *Exit) maskAndRecord(ctx context.Context, o Outcome) ([]byte, error) {
+	if o.Masker == nil {
+		return nil, errors.Join(errMasking, errors.New("the masking rules are not known"))
+	}
 	// A second pass is needed only when a token turns out to be another value's.
 	for range token.MaxAttempt + 1 {
 		p := e.newPass(o)
-		text, err := p.run(ctx, e.Masker(o.Caller.Strictness), e.MaskTimeout)
+		text, err := p.run(ctx, o.Masker, e.MaskTimeout)
 		if err != nil {
 			return nil, err
 		}

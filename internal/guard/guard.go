@@ -19,9 +19,8 @@ import (
 
 // A Guard is safe for concurrent use.
 type Guard struct {
-	Store  *store.Store
-	Vault  *vault.Vault
-	Masker func(call.Strictness) *mask.Masker
+	Store *store.Store
+	Vault *vault.Vault
 }
 
 // A Check guards one call to one base.
@@ -37,9 +36,9 @@ type Check struct {
 	guessed, spent []string
 }
 
-// Begin starts the check of a call.
-func (g *Guard) Begin(caller call.Caller, base string, schema *odata.Schema) *Check {
-	return &Check{guard: g, caller: caller, base: base, schema: schema, masker: g.Masker(caller.Strictness)}
+// Begin starts the check of a call whose reply the masker will mask.
+func (g *Guard) Begin(caller call.Caller, base string, schema *odata.Schema, masker *mask.Masker) *Check {
+	return &Check{guard: g, caller: caller, base: base, schema: schema, masker: masker}
 }
 
 // Restored gives the values behind the call's tokens. None may come back in its reply.
@@ -50,6 +49,11 @@ func (c *Check) Guesses() []string { return c.spent }
 
 // Verdict says how the field is masked for this caller.
 func (c *Check) Verdict(row *odata.Row, field *odata.Field) fields.Verdict {
+	return Verdict(c.masker, row, field)
+}
+
+// Verdict says how a masker treats the field.
+func Verdict(masker *mask.Masker, row *odata.Row, field *odata.Field) fields.Verdict {
 	kind := fields.Text
 	switch field.Type {
 	case odata.Number, odata.Int64:
@@ -66,7 +70,7 @@ func (c *Check) Verdict(row *odata.Row, field *odata.Field) fields.Verdict {
 		return fields.Verdict{}
 	case odata.String:
 	}
-	return c.masker.Verdict(row.Entity, field.Name, kind)
+	return masker.Verdict(row.Entity, field.Name, kind)
 }
 
 // seesAll reports whether nothing is masked, so that there is nothing to spell out.

@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"regexp"
 
+	"zavesa/internal/odata"
 	"zavesa/internal/seal"
 	"zavesa/internal/store"
 )
@@ -40,6 +41,8 @@ type Base struct {
 	// Unvetted marks a read-only base that may be a protected one under another
 	// URL: it got its address from someone who could not have made it writable.
 	Unvetted bool
+	// MaskOwnPeople also masks those whom the base's catalogs of persons list.
+	MaskOwnPeople bool
 }
 
 func (b Base) String() string { return b.ID }
@@ -49,6 +52,11 @@ func (b Base) LogValue() slog.Value { return slog.StringValue(b.ID) }
 
 // Protected reports whether b is a production base in read-only mode.
 func (b Base) Protected() bool { return b.Production && b.SafeReadOnly }
+
+// Endpoint says where the base is read, and as whom.
+func (b Base) Endpoint() odata.Endpoint {
+	return odata.Endpoint{ID: b.ID, URL: b.URL, User: b.User, Password: b.Password}
+}
 
 func (b Base) placeOf(secret string) string { return secret + " " + b.ID + " " + b.URL }
 
@@ -89,12 +97,12 @@ func (r *Registry) ListIn(ctx context.Context, q store.Querier) ([]Base, error) 
 // Save adds or replaces the base.
 func (r *Registry) Save(ctx context.Context, tx *sql.Tx, b Base) error {
 	_, err := tx.ExecContext(ctx, `
-		INSERT INTO bases (id, title, url, sealed_user, sealed_password, production, safe_read_only, unvetted)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		INSERT INTO bases (id, title, url, sealed_user, sealed_password, production, safe_read_only, unvetted, mask_own_people)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (id) DO UPDATE SET title = $2, url = $3, sealed_user = $4, sealed_password = $5,
-			production = $6, safe_read_only = $7, unvetted = $8`,
+			production = $6, safe_read_only = $7, unvetted = $8, mask_own_people = $9`,
 		b.ID, b.Title, b.URL, r.box.Seal(b.User, b.placeOf("user")), r.box.Seal(b.Password, b.placeOf("password")),
-		b.Production, b.SafeReadOnly, b.Unvetted)
+		b.Production, b.SafeReadOnly, b.Unvetted, b.MaskOwnPeople)
 	return err
 }
 
@@ -110,14 +118,14 @@ func (r *Registry) read(ctx context.Context, q store.Querier, clause string, arg
 	err := store.Each(ctx, q, func(row *sql.Rows) error {
 		var b Base
 		var user, password []byte
-		err := row.Scan(&b.ID, &b.Title, &b.URL, &user, &password, &b.Production, &b.SafeReadOnly, &b.Unvetted)
+		err := row.Scan(&b.ID, &b.Title, &b.URL, &user, &password, &b.Production, &b.SafeReadOnly, &b.Unvetted, &b.MaskOwnPeople)
 		// Failing here would leave no way to enter the credentials again.
 		b.User, _ = r.box.Open(user, b.placeOf("user"))
 		b.Password, _ = r.box.Open(password, b.placeOf("password"))
 		found = append(found, b)
 		return err
-	}, `SELECT id, title, url, sealed_user, sealed_password, production <> FALSE, safe_read_only <> FALSE, unvetted <> FALSE
-		FROM bases `+clause, args...)
+	}, `SELECT id, title, url, sealed_user, sealed_password, production <> FALSE, safe_read_only <> FALSE, unvetted <> FALSE,
+		mask_own_people <> FALSE FROM bases `+clause, args...)
 	if err != nil {
 		return nil, fmt.Errorf("read the bases: %w", err)
 	}

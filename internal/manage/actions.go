@@ -31,6 +31,12 @@ var (
 	BaseUpdate   = action("base.update", call.SettingsManage)
 	BaseDelete   = action("base.delete", call.SettingsManage)
 	BaseReadOnly = action("base.read_only", call.SettingsManage, liftingRight)
+	BaseLeaks    = action("base.leaks", call.SettingsManage)
+
+	RuleRead   = action("rule.read", call.SettingsManage)
+	RuleAdd    = action("rule.add", call.SettingsManage)
+	RuleDelete = action("rule.delete", call.SettingsManage)
+	RuleTry    = action("rule.try", call.SettingsManage)
 
 	UserRead   = action("user.read", call.UsersManage)
 	UserAdd    = action("user.add", call.UsersManage)

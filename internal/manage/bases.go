@@ -16,38 +16,41 @@ const maxURL = 2000
 
 // A NewBase describes a base to add. It is a production one unless Production says otherwise.
 type NewBase struct {
-	ID           string `json:"id"`
-	Title        string `json:"title"`
-	URL          string `json:"url"`
-	User         string `json:"user"`
-	Password     string `json:"password"`
-	Production   *bool  `json:"production"`
-	SafeReadOnly bool   `json:"safe_read_only"`
+	ID            string `json:"id"`
+	Title         string `json:"title"`
+	URL           string `json:"url"`
+	User          string `json:"user"`
+	Password      string `json:"password"`
+	Production    *bool  `json:"production"`
+	SafeReadOnly  bool   `json:"safe_read_only"`
+	MaskOwnPeople bool   `json:"mask_own_people"`
 }
 
 // A BaseChange leaves what is nil as it is, except that a new URL erases the old credentials.
 type BaseChange struct {
-	Title        *string `json:"title"`
-	URL          *string `json:"url"`
-	User         *string `json:"user"`
-	Password     *string `json:"password"`
-	Production   *bool   `json:"production"`
-	SafeReadOnly *bool   `json:"safe_read_only"`
+	Title         *string `json:"title"`
+	URL           *string `json:"url"`
+	User          *string `json:"user"`
+	Password      *string `json:"password"`
+	Production    *bool   `json:"production"`
+	SafeReadOnly  *bool   `json:"safe_read_only"`
+	MaskOwnPeople *bool   `json:"mask_own_people"`
 }
 
 // BaseInfo is what may be shown of a base.
 type BaseInfo struct {
-	ID           string `json:"id"`
-	Title        string `json:"title"`
-	URL          string `json:"url"`
-	User         string `json:"user"`
-	HasPassword  bool   `json:"has_password"`
-	Production   bool   `json:"production"`
-	SafeReadOnly bool   `json:"safe_read_only"`
+	ID            string `json:"id"`
+	Title         string `json:"title"`
+	URL           string `json:"url"`
+	User          string `json:"user"`
+	HasPassword   bool   `json:"has_password"`
+	Production    bool   `json:"production"`
+	SafeReadOnly  bool   `json:"safe_read_only"`
+	MaskOwnPeople bool   `json:"mask_own_people"`
 }
 
 func infoOf(b infobase.Base) BaseInfo {
-	return BaseInfo{b.ID, b.Title, b.URL, b.User, b.Password != "", b.Production, b.SafeReadOnly}
+	return BaseInfo{b.ID, b.Title, b.URL, b.User, b.Password != "", b.Production, b.SafeReadOnly, b.MaskOwnPeople}
 }
 
 // Bases lists the bases that are open to the actor.
@@ -83,7 +86,7 @@ func (s *Service) AddBase(ctx context.Context, actor call.Caller, n NewBase) (Ba
 			return info, err
 		}
 		b, err := changedBase(infobase.Base{ID: a.action.base, Production: true},
-			BaseChange{&n.Title, &n.URL, &n.User, &n.Password, n.Production, &n.SafeReadOnly})
+			BaseChange{&n.Title, &n.URL, &n.User, &n.Password, n.Production, &n.SafeReadOnly, &n.MaskOwnPeople})
 		if err != nil {
 			return info, err
 		}
@@ -141,6 +144,9 @@ func (a *attempt) updateBase(ctx context.Context, c BaseChange) (infobase.Base, 
 		return old, err
 	}
 	a.detail = describeChange(old, b)
+	if old.MaskOwnPeople && !b.MaskOwnPeople && !a.actor.Can(call.MaskingRelax) {
+		return old, forbidden("turning mask_own_people off loosens masking, which needs masking.relax: ask the owner")
+	}
 	if err := a.guard(ctx, old, &b); err != nil {
 		return old, err
 	}
@@ -164,6 +170,7 @@ func changedBase(old infobase.Base, c BaseChange) (b infobase.Base, err error) {
 	set(&b.Password, c.Password)
 	set(&b.Production, c.Production)
 	set(&b.SafeReadOnly, c.SafeReadOnly)
+	set(&b.MaskOwnPeople, c.MaskOwnPeople)
 	b.Title = cmp.Or(strings.TrimSpace(b.Title), b.ID)
 	if strings.Contains(b.User, ":") {
 		return old, ErrInvalid.Saying("user cannot hold a colon, which HTTP sign-in takes for the start of the password")
@@ -177,7 +184,7 @@ func changedBase(old infobase.Base, c BaseChange) (b infobase.Base, err error) {
 // describeChange does not quote what is secret or could name a person.
 func describeChange(old, b infobase.Base) string {
 	detail := changed("url", old.URL, b.URL) + changed("production", old.Production, b.Production) +
-		changed("safe_read_only", old.SafeReadOnly, b.SafeReadOnly)
+		changed("safe_read_only", old.SafeReadOnly, b.SafeReadOnly) + changed("mask_own_people", old.MaskOwnPeople, b.MaskOwnPeople)
 	if b.Title != old.Title {
 		detail += " title changed"
 	}

@@ -24,6 +24,7 @@ var (
 	ErrNotFound    = &Error{"not_found", "there is no such thing"}
 	ErrExists      = &Error{"already_exists", "the name is taken"}
 	ErrConflict    = &Error{"conflict", "the present state forbids this"}
+	ErrUpstream    = &Error{call.UpstreamError, "1C did not answer"}
 	ErrAuditFailed = &Error{call.AuditFailed, "the audit record could not be written, so nothing was done: check the gateway's disk and log"}
 )
 

@@ -17,6 +17,8 @@ import (
 	"zavesa/internal/call"
 	"zavesa/internal/config"
 	"zavesa/internal/infobase"
+	"zavesa/internal/odata"
+	"zavesa/internal/rules"
 	"zavesa/internal/store"
 	"zavesa/internal/vault"
 )
@@ -39,6 +41,8 @@ type Deps struct {
 	Bases  *infobase.Registry
 	Vault  *vault.Vault
 	Trail  *audit.Trail
+	Rules  *rules.Book
+	Pool   *odata.Pool
 	Trust  config.Trust
 }
 
@@ -134,6 +138,14 @@ func (a *attempt) record(ctx context.Context, findings []audit.Finding) error {
 		return fmt.Errorf("%w: %w", ErrAuditFailed, err)
 	}
 	a.recorded = true
+	return nil
+}
+
+// recordRead is for an action that changes nothing, but must still be in the trail.
+func (a *attempt) recordRead(ctx context.Context, findings []audit.Finding) error {
+	if err := a.Trail.Record(context.WithoutCancel(ctx), a.event(audit.OK, findings)); err != nil {
+		return fmt.Errorf("%w: %w", ErrAuditFailed, err)
+	}
 	return nil
 }
 

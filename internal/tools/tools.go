@@ -19,6 +19,8 @@ import (
 	"zavesa/internal/infobase"
 	"zavesa/internal/mask"
 	"zavesa/internal/odata"
+	"zavesa/internal/rules"
+	"zavesa/internal/survey"
 )
 
 // A Tool is a built-in tool.
@@ -32,9 +34,11 @@ type Tool struct {
 
 // A Box holds what the tools work with.
 type Box struct {
-	Bases *infobase.Registry
-	Pool  *odata.Pool
-	Guard *guard.Guard
+	Bases  *infobase.Registry
+	Pool   *odata.Pool
+	Guard  *guard.Guard
+	Rules  *rules.Book
+	People *survey.People
 }
 
 // Tools lists the tools in the order in which an assistant needs them.
@@ -56,14 +60,32 @@ func (b *Box) inBase(ctx context.Context, o *egress.Outcome, id string, work fun
 	if err != nil {
 		return err
 	}
-	client := b.Pool.Client(odata.Endpoint{ID: base.ID, URL: base.URL, User: base.User, Password: base.Password})
+	client := b.Pool.Client(base.Endpoint())
+	masker, err := b.masker(ctx, o, base)
+	if err != nil {
+		return err
+	}
 	schema, err := client.Schema(ctx)
 	if err != nil {
 		return err
 	}
-	check := b.Guard.Begin(o.Caller, base.ID, schema)
+	check := b.Guard.Begin(o.Caller, base.ID, schema, masker)
 	defer func() { o.Guesses, o.Source.Restored = check.Guesses(), check.Restored() }()
 	return work(&visit{outcome: o, client: client, schema: schema, check: check})
+}
+
+// masker makes the outcome follow the base's own rules and list of people.
+func (b *Box) masker(ctx context.Context, o *egress.Outcome, base infobase.Base) (masker *mask.Masker, err error) {
+	use := rules.Use{Strictness: o.Caller.Strictness, Base: base.ID}
+	if base.MaskOwnPeople && use.Strictness != call.Off {
+		if use.People, err = b.People.Of(ctx, base.ID, b.Pool.Client(base.Endpoint())); err != nil {
+			return nil, err
+		}
+	}
+	if masker, err = b.Rules.Masker(ctx, use); err == nil {
+		o.Masker = masker
+	}
+	return masker, err
 }
 
 func (b *Box) base(ctx context.Context, o *egress.Outcome, id string) (infobase.Base, error) {

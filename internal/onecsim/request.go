@@ -18,6 +18,11 @@ type call struct {
 	options   map[string]string // $filter and the like
 	arguments map[string]string // the rest of the query string, for a function
 	format    wire.Format
+	body      []byte
+	ignoreKey bool
+	loadMode  bool // replication, in which write handlers skip their checks
+
+	outcome response // all of the answer but its body
 }
 
 // A segment is a name in the path, with what stood in brackets after it.
@@ -28,23 +33,23 @@ type segment struct {
 
 var knownOptions = []string{"$filter", "$select", "$expand", "$orderby", "$top", "$skip", "$inlinecount", "$format", "$allowedOnly", "allowedOnly"}
 
-func (s *Server) serveOData(w http.ResponseWriter, r *http.Request) {
-	c := &call{method: r.Method, options: map[string]string{}, arguments: map[string]string{}}
-	var reply wire.Reply
-	err := c.parse(r)
-	if err == nil {
-		reply, err = s.answer(c)
+// parseCall returns a call even with a fault, so that the fault can be written in the format asked for.
+func parseCall(r *http.Request) (*call, error) {
+	c := &call{
+		method: r.Method, options: map[string]string{}, arguments: map[string]string{},
+		loadMode: r.Header.Get("1C_OData-DataLoadMode") == "true",
+		outcome:  response{status: http.StatusOK, header: http.Header{}},
 	}
-	status := http.StatusOK
+	c.outcome.header.Set("DataServiceVersion", "3.0")
+	return c, c.parse(r)
+}
+
+func (c *call) response(reply wire.Reply, err error) response {
 	if fault, ok := errors.AsType[*table.Fault](err); ok {
-		status, reply = fault.Code.Status(), c.format.Fault(fault)
+		c.outcome.status, reply = fault.Code.Status(), c.format.Fault(fault)
 	}
-	w.Header().Set("DataServiceVersion", "3.0")
-	if reply.ContentType != "" {
-		w.Header().Set("Content-Type", reply.ContentType)
-	}
-	w.WriteHeader(status)
-	_, _ = w.Write(reply.Body) // fails only if the client has gone
+	c.outcome.Reply = reply
+	return c.outcome
 }
 
 func (c *call) parse(r *http.Request) error {

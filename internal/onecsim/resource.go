@@ -17,13 +17,6 @@ func (s *Server) answer(c *call) (wire.Reply, error) {
 	if c.method != http.MethodGet && (c.method != http.MethodPost || !acts) {
 		return wire.Reply{}, table.Fail(table.BadMethod, "Метод %s запрещен в данном контексте", c.method)
 	}
-	lock := s.data.RLocker()
-	if acts {
-		lock = &s.data
-	}
-	lock.Lock()
-	defer lock.Unlock()
-
 	if len(c.path) == 0 {
 		return c.format.Service(s.base), nil
 	}
@@ -117,7 +110,9 @@ func (c *call) entity(row *table.Row, rest []segment) (wire.Reply, error) {
 		if _, err := c.argumentsOf(f, rest[0]); err != nil {
 			return wire.Reply{}, err
 		}
-		return wire.Reply{}, f.Act(row)
+		err := f.Act(row)
+		c.outcome.wrote = err == nil
+		return wire.Reply{}, err
 	}
 	p, known := row.Table.Property(name)
 	switch {

@@ -45,6 +45,8 @@ type Server struct {
 
 	mu        sync.Mutex
 	requests  []Request
+	writes    []Write
+	onWrite   func(Write) Fault
 	intercept func(http.ResponseWriter, *http.Request) bool
 }
 
@@ -86,10 +88,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	intercept := s.intercept
 	s.mu.Unlock()
 
-	if intercept != nil && intercept(w, r) {
-		return
+	var write *arrival
+	if isWrite(r) {
+		write = s.receive(r, query)
 	}
-	if s.admit(w, r) {
-		s.serveOData(w, r)
+	switch {
+	case intercept != nil && intercept(w, r), !s.admit(w, r):
+	case write != nil:
+		s.serveWrite(w, r, write)
+	default:
+		s.read(r).send(w)
 	}
 }

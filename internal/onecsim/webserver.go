@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	serviceRoot = "/odata/standard.odata/"
+	serviceRoot  = "/odata/standard.odata/"
+	servicesRoot = "/hs/"
 
 	// The defaults of IIS.
 	maxQueryBytes   = 2048
@@ -25,7 +26,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 		page(w, http.StatusBadRequest, "Bad Request - Invalid URL", "HTTP Error 400. The request URL is invalid.")
 	case len(r.URL.RawQuery) > maxQueryBytes:
 		page(w, http.StatusNotFound, "HTTP Error 404.15 - Not Found", "The query string is too long.")
-	case !strings.Contains(r.URL.Path+"/", serviceRoot):
+	case !isOData(r) && !isService(r):
 		page(w, http.StatusNotFound, "HTTP Error 404.0 - Not Found", "Nothing is published at this address.")
 	case s.options.User != "" && (user != s.options.User || password != s.options.Password):
 		w.Header().Set("WWW-Authenticate", `Basic realm="1C:Enterprise 8.3"`)

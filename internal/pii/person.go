@@ -11,33 +11,42 @@ import (
 	"zavesa/internal/pii/names"
 )
 
-var (
-	ruleFullName = &rule{id: "name.full", typ: Person}
-	ruleInitials = &rule{id: "name.initials", typ: Person}
+var nameRules = [...]string{
+	names.Full:     "name.full",
+	names.Initials: "name.initials",
+	names.Known:    "name.dictionary",
+	names.Suffixed: "name.suffix",
+	names.Context:  "name.context",
+	names.Latin:    "name.latin",
+}
+
+type nameMode uint8
+
+const (
+	noNames nameMode = iota
+	namesByGrammar
+	namesByGuess
 )
 
-type nameMode bool
-
-func nameModeOf(mode call.NameMode) nameMode { return mode != call.NamesOff }
+func nameModeOf(mode call.NameMode) nameMode {
+	switch mode {
+	case call.NamesOff:
+		return noNames
+	case call.NamesBalanced:
+		return namesByGrammar
+	}
+	return namesByGuess
+}
 
 // persons appends the names that start between the two offsets. Names have a
 // walk of their own, so the other rules need not stop at every word.
 func (p *pass) persons(dst []Span, from, to int) []Span {
-	if !p.names {
+	if p.names == noNames {
 		return dst
 	}
-	for it := lex.Next(p.text, from); it.Start < to; it = lex.Next(p.text, it.End) {
-		if it.Kind != lex.Word {
-			continue
-		}
-		if name := names.At(p.text, it); name.Form != names.None {
-			r := ruleFullName
-			if name.Form == names.Initials {
-				r = ruleInitials
-			}
-			dst = append(dst, Span{Start: p.base + name.Start, End: p.base + name.End, Type: Person, Rule: r.id})
-		}
-	}
+	names.Find(p.text, from, to, p.names == namesByGuess, func(name names.Name) {
+		dst = append(dst, Span{Start: p.base + name.Start, End: p.base + name.End, Type: Person, Rule: nameRules[name.Form]})
+	})
 	return dst
 }
 

@@ -19,8 +19,10 @@ type builder struct {
 func buildAutomaton(forms map[string]dict.Facts) []byte {
 	b := builder{forms: forms, written: map[string]int{}}
 	b.state(nil, 0) // the zero state, where an unknown word ends
-	first := b.state(slices.Sorted(maps.Keys(forms)), 0)
-	return appendOffset(b.file, first)
+	words := slices.Sorted(maps.Keys(forms))
+	first := b.state(words, 0)
+	firstOfNames := b.state(slices.DeleteFunc(words, func(word string) bool { return !forms[word].OnlyName() }), 0)
+	return appendOffset(appendOffset(b.file, firstOfNames), first)
 }
 
 // state writes the state for sorted words that share their first depth letters.

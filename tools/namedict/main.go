@@ -1,5 +1,6 @@
 // Command namedict builds the embedded dictionary of package dict from the
-// OpenCorpora data in the package pymorphy2-dicts-ru. The same data gives the same bytes.
+// OpenCorpora data in the package pymorphy2-dicts-ru and from given.txt.
+// The same data gives the same bytes.
 //
 //	go run ./tools/namedict DATA_DIR internal/pii/names/dict/words.bin
 package main
@@ -25,6 +26,9 @@ func run(args []string) error {
 	}
 	forms, err := readForms(os.DirFS(args[0]))
 	if err != nil {
+		return err
+	}
+	if err := addGivenNames(forms, givenNames); err != nil {
 		return err
 	}
 	file := buildAutomaton(forms)

@@ -51,13 +51,13 @@ func ordinaryFacts(t tag) dict.Facts {
 	case t.has("NOUN") && t.has("plur") && (t.has("gent") || t.has("accs") && t.has("anim")):
 		return dict.OfMany
 	case t.has("NOUN") && t.has("anim"):
-		return dict.Being | t.head(dict.Headword)
+		return dict.Being
 	case t.has("NOUN"):
-		return dict.Thing | t.head(dict.Headword)
+		return dict.Thing
 	case t.has("PREP", "CONJ", "PRCL", "NPRO", "NUMR", "Apro"):
 		return dict.Function
 	case t.has("ADJF", "PRTF"):
-		return dict.Quality | t.head(dict.Headword)
+		return dict.Quality
 	case t.has("VERB") && !t.has("impr"):
 		return dict.Verb
 	}

@@ -8,9 +8,7 @@ import (
 )
 
 // IsGivenName reports whether the word is a given name, in any letter case and case ending.
-func IsGivenName(word string) bool {
-	return dict.Find(word).Has(dict.Given) || words.ByStart(word)&given != 0
-}
+func IsGivenName(word string) bool { return dict.Find(word).Has(dict.Given) }
 
 // IsOrdinaryWord reports whether the language has the word as something other
 // than a proper name, in any letter case and case ending. «Козлов» is one.

@@ -1,21 +1,29 @@
-// Package names finds Russian personal names in text by their grammar: a given
-// name with a patronymic, or a surname with two initials, in any order, case
-// ending and letter case. The surname need not be known.
+// Package names finds personal names in Russian text and gives their normal spelling.
 //
-// It leaves a lone surname and a name without a patronymic. With no dictionary
-// of the language, it may take a rare capitalised word beside a name for its surname.
+// By grammar alone it finds a given name with a patronymic, and a surname with
+// two initials, in any order, case ending and letter case; the surname need not
+// be known. Asked to guess, it adds what a dictionary, a word's ending and its
+// neighbours suggest. A guess leaves a lone name that is also an ordinary word or
+// a town, and may take a firm or a product that is named after a person.
 package names
 
-import "zavesa/internal/pii/lex"
+import (
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names/dict"
+)
 
-// A Form is the way in which a name is written.
+// A Form is the evidence on which a name was found.
 type Form uint8
 
-// The forms of a name.
+// The forms of a name, the surest first.
 const (
 	None     Form = iota
 	Full          // a given name and a patronymic, with or without a surname
 	Initials      // a surname and two initials
+	Known         // a name from the dictionary, with its neighbours
+	Suffixed      // an unknown word that ends as surnames do
+	Context       // a word that its neighbours show to be a name
+	Latin         // a name in Latin letters
 )
 
 // A Name is one find, in byte offsets of the text.
@@ -24,111 +32,88 @@ type Name struct {
 	Form       Form
 }
 
-// At gives the name whose patronymic or first initial is the word. It is cheap
-// enough to ask of every word, and reads only a few items around it.
-func At(text string, word lex.Item) Name {
-	if word.Len() <= len("И\u0306") {
-		if word.End < len(text) && text[word.End] == '.' {
-			return atInitial(text, word)
-		}
-		return Name{}
-	}
-	ending := patronymics.ByEnd(word.In(text))
-	if ending == 0 {
-		return Name{}
-	}
-	return atPatronymic(text, word, ending)
+// A finder walks over a text once. Each rule reads a few items around one word.
+type finder struct {
+	text string
+	// pending is the last find, which the next may still overlap.
+	pending Name
+	// guessed is the offset up to which words have been weighed.
+	guessed int
+	recent  recentNames
 }
 
-func atPatronymic(text string, word lex.Item, ending trait) Name {
-	last := part{Start: word.Start, End: word.End, text: word.In(text)}
-	father := last
-	if ending&turkic != 0 {
-		if patronymics.ByStart(last.text) == 0 {
-			return Name{}
+// Find reports, in order, the names that have a word starting between the two
+// offsets. It allocates nothing for a text without names.
+func Find(text string, from, to int, guess bool, found func(Name)) {
+	f := finder{text: text}
+	introduced := false
+	for it := lex.Next(text, from); it.Start < to; it = lex.Next(text, it.End) {
+		if it.Kind != lex.Word || it.Len() > longestWord {
+			continue
 		}
-		if hyphen := lex.Before(text, word.Start); hyphen.Is('-') {
-			last.Start = hyphen.Start
+		word := it.In(text)
+		var ending trait
+		if len(word) <= len("И\u0306") {
+			if name := atShortWord(text, it); name.Form != None {
+				f.add(name, found)
+			}
+		} else if ending = endings.ByEnd(word); ending&patronymicEnding != 0 {
+			f.add(atPatronymic(text, it, ending), found)
 		}
-		father = partBefore(text, last.Start)
-	} else if last.isOrdinary() {
+		if guess && it.Start >= f.guessed && (introduced || mayBeName(word, ending)) {
+			f.add(f.guess(it), found)
+		}
+		introduced = ending&introduction != 0 && words.ByStart(word)&(introduction|address) != 0
+	}
+	if f.pending.Form != None {
+		found(f.pending)
+	}
+}
+
+func atShortWord(text string, word lex.Item) Name {
+	if !isCyrillic(word.In(text)) {
 		return Name{}
 	}
-	first := partBefore(text, father.Start)
-	if !father.exists() || !first.exists() {
+	rest := text[word.End:]
+	if len(rest) > 1 && (rest[0] == '.' || rest[:2] == " .") && isInitial(word.In(text)) {
+		return atInitial(text, word)
+	}
+	if startsSmall(word.In(text)) && (word.Len() == len("и") || dict.Find(word.In(text)).Has(dict.Function)) {
 		return Name{}
 	}
-	before, after := partBefore(text, first.Start), partAfter(text, last.End)
-	left, right := surnameScore(text, before, first, true), surnameScore(text, after, first, false)
-	if !isGivenName(first, father, ending, max(left, right)) {
-		return Name{}
-	}
-	name := Name{Start: first.Start, End: last.End, Form: Full}
+	return atBareInitials(text, word)
+}
+
+// mayBeName turns away most words in lower case at little cost.
+func mayBeName(word string, ending trait) bool {
 	switch {
-	case left > unlikely && left >= right:
-		name.Start = before.Start
-	case right > unlikely:
-		name.End = after.End
+	case len(word) <= len("я"):
+		return false
+	case !startsSmall(word):
+		return true
+	case !isCyrillic(word):
+		return len(word) > 3 && (latinWords.Find(word)&(foreignGiven|slavicEnding) != 0 || dict.FindLatinName(word) != 0)
+	case len(word) <= len("на"):
+		return false
+	}
+	return dict.FindName(word) != 0 || ending&(surnameEnding|masculine|feminine) != 0 && dict.Find(word)&^dict.OfMany&^dict.Surname == 0
+}
+
+// startsSmall knows Russian and English letters only.
+func startsSmall(word string) bool {
+	return word[0]-'a' < 26 || word[0] == 0xD1 || word[0] == 0xD0 && len(word) > 1 && word[1] >= 0xB0
+}
+
+// add joins finds that overlap, under the surer form.
+func (f *finder) add(name Name, found func(Name)) {
+	switch last := f.pending; {
+	case name.Form == None:
+	case last.Form == None:
+		f.pending = name
+	case name.Start < last.End:
+		f.pending = Name{min(last.Start, name.Start), max(last.End, name.End), min(last.Form, name.Form)}
 	default:
-		name.Start = detachedSurname(text, first)
+		found(last)
+		f.pending = name
 	}
-	if namesAPlace(text, name.Start) {
-		return Name{}
-	}
-	return name
-}
-
-// isGivenName weighs the word before a patronymic. The less letter case says,
-// the more the words themselves must.
-func isGivenName(first, father part, ending trait, surname score) bool {
-	known := ending&turkic != 0 || hasKnownFather(father.text)
-	style := father.style()
-	switch {
-	case ending&doubtful != 0 && !known:
-		return false
-	case first.is(given):
-		return known || style != lex.Lower || first.style() == lex.Lower && surname == likely
-	case first.isOrdinary() || lex.Letters(first.text) < 2 || first.style() != style && (!known || first.style() == lex.Lower):
-		return false
-	case style == lex.Title:
-		return known || ending&feminine != 0 || surname > unlikely
-	}
-	return known && !first.is(ordinaryEnding) || surname == likely && (style == lex.Upper || ending&feminine == 0)
-}
-
-// detachedSurname finds where «Иванова (Петрова) Анна» or «Иванова, Анна» starts.
-func detachedSurname(text string, first part) int {
-	closing := lex.Prev(text, first.Start)
-	if closing.Is(',') {
-		// After another word it is rather the end of the previous name in a list.
-		surname := partBefore(text, closing.Start)
-		if surnameScore(text, surname, first, true) == likely && lex.Prev(text, surname.Start).Kind == lex.Edge {
-			return surname.Start
-		}
-	}
-	if !closing.Is(')') {
-		return first.Start
-	}
-	maiden := partBefore(text, closing.Start)
-	if opening := lex.Prev(text, maiden.Start); maiden.exists() && opening.Is('(') {
-		if surname := partBefore(text, opening.Start); surnameScore(text, surname, first, true) == likely {
-			return surname.Start
-		}
-	}
-	return first.Start
-}
-
-// namesAPlace tells a street or an institution that is named after a person.
-func namesAPlace(text string, start int) bool {
-	it := lex.Prev(text, start)
-	dotted := it.Is('.')
-	if dotted {
-		it = lex.Prev(text, it.Start)
-	}
-	traits := words.ByStart(it.In(text))
-	if traits&dedication != 0 && !dotted {
-		owner := lex.Prev(text, it.Start)
-		return owner.Kind == lex.Word && lex.Letters(owner.In(text)) > 2 && !part{text: owner.In(text)}.isOrdinary()
-	}
-	return dotted && traits&shortDedication != 0
 }

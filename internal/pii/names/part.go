@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names/dict"
 )
 
 // A part is a word, perhaps a double one, that may belong to a name.
@@ -14,17 +15,47 @@ type part struct {
 	apart bool
 }
 
-const maxHyphens = 2
+const (
+	maxHyphens  = 2
+	longestWord = 64 // in bytes
+)
 
 func (p part) exists() bool    { return p.text != "" }
 func (p part) style() lex.Case { return lex.CaseOf(p.text) }
 
-// is looks up the last half of a double word, which carries the ending.
-func (p part) is(t trait) bool {
-	return words.Find(lex.Prev(p.text, len(p.text)).In(p.text))&t != 0
+// lastHalf gives the half of a double word that carries the ending.
+func (p part) lastHalf() string {
+	if strings.IndexByte(p.text, '-') < 0 && strings.IndexByte(p.text, '\'') < 0 && strings.IndexByte(p.text, "’"[0]) < 0 {
+		return p.text
+	}
+	return lex.Prev(p.text, len(p.text)).In(p.text)
 }
 
-func (p part) looksLikeSurname() bool { return p.is(surnameEnding) && lex.Letters(p.text) > 3 }
+func (p part) is(t trait) bool { return words.Find(p.lastHalf())&t != 0 }
+
+func (p part) facts() dict.Facts {
+	facts := dict.Find(p.text)
+	if half := p.lastHalf(); facts == 0 && len(half) < len(p.text) {
+		return dict.Find(half)
+	}
+	return facts
+}
+
+// looksLikeSurname goes by the ending or the dictionary. With no capital to
+// mark it, an ordinary word that only ends as a surname does is not one.
+func (p part) looksLikeSurname() bool {
+	facts := p.facts()
+	if p.is(surnameEnding) && lex.Letters(p.text) > 3 {
+		return p.style() != lex.Lower || facts.Has(dict.Surname) || !facts.Has(dict.Ordinary&^dict.OfMany)
+	}
+	return facts.Has(dict.Surname) && !facts.Has(dict.Ordinary|dict.Place|dict.Given)
+}
+
+// cannotBeSurname tells verbs, adverbs, towns and the like.
+func (p part) cannotBeSurname() bool {
+	facts := p.facts()
+	return facts != 0 && !facts.Has(dict.Personal|dict.Being|dict.Thing|dict.OfMany|dict.Quality)
+}
 
 // isOrdinary lets a surname such as Работников outweigh the stem that it is made from.
 func (p part) isOrdinary() bool {
@@ -41,14 +72,17 @@ func partBefore(text string, at int) part {
 	if word.Is('_') || word.Is('\n') {
 		word = lex.Prev(text, word.Start)
 	}
-	if word.Kind != lex.Word {
+	if word.Kind != lex.Word || word.Len() > longestWord {
 		return part{Start: at, End: at}
 	}
 	start := word.Start
 	for range maxHyphens {
 		joiner := lex.Before(text, start)
+		if !isJoiner(joiner) {
+			break
+		}
 		half := lex.Before(text, joiner.Start)
-		if !isJoiner(joiner) || !isHalf(text, half, word) {
+		if !isHalf(text, half, word) {
 			break
 		}
 		start = half.Start
@@ -62,14 +96,20 @@ func partAfter(text string, at int) part {
 	if word.Is('_') || word.Is('\n') {
 		word = lex.Next(text, word.End)
 	}
-	if word.Kind != lex.Word {
+	if word.Kind != lex.Word || word.Len() > longestWord {
 		return part{Start: at, End: at}
 	}
 	end := word.End
 	for range maxHyphens {
+		if end == len(text) || text[end] == ' ' {
+			break
+		}
 		joiner := lex.After(text, end)
+		if !isJoiner(joiner) {
+			break
+		}
 		half := lex.After(text, joiner.End)
-		if !isJoiner(joiner) || !isHalf(text, half, word) {
+		if !isHalf(text, half, word) {
 			break
 		}
 		end = half.End
@@ -104,6 +144,8 @@ func surnameScore(text string, p, first part, leads bool) score {
 			return possible
 		}
 		return likely
+	case p.cannotBeSurname() && (leads || style != lex.Title):
+		return unlikely
 	case p.apart && !leads || p.is(ordinaryEnding) && (style != lex.Title || lex.Letters(p.text) > 6):
 		return unlikely
 	case style == lex.Title || style == lex.Upper && (leads || first.style() != lex.Upper):

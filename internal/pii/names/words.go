@@ -1,8 +1,6 @@
 package names
 
 import (
-	"strings"
-
 	"zavesa/internal/pii/lex"
 )
 
@@ -10,37 +8,58 @@ import (
 type trait uint32
 
 const (
-	given trait = 1 << iota
-	fatherStem
-	surnameEnding
-	ordinaryWord   // never a part of a name
-	lookalike      // an ordinary word that ends as a surname or a patronymic does
-	ordinaryEnding // seldom ends a surname
-	shorthand      // two letters that are written with dots: т.д., и.о.
+	surnameEnding  trait = 1 << iota
+	rareEnding           // ends surnames, and enough else to say little alone
+	ordinaryWord         // never a part of a name
+	lookalike            // an ordinary word that ends as a surname or a patronymic does
+	ordinaryEnding       // seldom ends a surname
+	shorthand            // two letters that are written with dots: т.д., и.о.
 	neverInitial
 	dedication
 	shortDedication
+	abbreviation
+
+	introduction
+	address
+	occupation
+	deed
+	paper
+	shortSettlement
+	settlement
+	street
+	placeNoun
+	placePreposition
+	firm
+	firmEnding
+	particle
 
 	masculine
 	feminine
 	doubtful // a patronymic only if the father's name is known: Ильич, but not кирпич
 	turkic
+
+	patronymicEnding = masculine | feminine | doubtful | turkic
 )
 
-var patronymics = lex.NewLexicon(map[trait]string{
-	masculine: "*ович//а/у/ем/е *евич//а/у/ем/е",
-	feminine:  "*овн/а/ы/е/у/ой *евн/а/ы/е/у/ой",
-	turkic:    "*глы *глу *ызы *изи *улы *улу *гли оглы оглу огли угли кызы гызы кизи улы уулу",
+const surnameEndings = `*ов//а/у/ым/е/ой/ы *ев//а/у/ым/е/ой/ы *ин//а/у/ым/е/ой *ын//а/у/ым/е/ой
+	*ск/ий/ая/ого/ому/им/ом/ой/ую/их *цк/ий/ая/ого/ому/им/ом/ой/ую/их *енко *ько *чук//а/у/ом/е *юк//а/у/ом/е
+	*ян//а/у/ом/е *швили *дзе *ович//а/у/ем/е *евич//а/у/ем/е`
+
+// endings is asked of every word, so it has only what can start a search.
+var endings = lex.NewLexicon(map[trait]string{
+	surnameEnding: surnameEndings,
+	introduction:  "*овут *вать *амилия *амилию *амилии *ио *мя *мени",
+	masculine:     "*ович//а/у/ем/е *евич//а/у/ем/е",
+	feminine:      "*овн/а/ы/е/у/ой *евн/а/ы/е/у/ой",
+	turkic:        "*глы *глу *ызы *изи *улы *улу *гли оглы оглу огли угли кызы гызы кизи улы уулу",
 	doubtful: `*льич//а/у/ем/е *мич//а/у/ом/ем/е *кич//а/у/ом/ем/е *итич//а/у/ем/е *ввич//а/у/ем/е
 		*иничн/а/ы/е/у/ой *итичн/а/ы/е/у/ой *ввичн/а/ы/е/у/ой`,
 })
 
 var words = lex.NewLexicon(map[trait]string{
-	given:      declineAll(maleNames + femaleNames),
-	fatherStem: fatherStems(maleNames) + irregularFathers,
-	surnameEnding: `*ов//а/у/ым/е/ой/ы *ев//а/у/ым/е/ой/ы *ин//а/у/ым/е/ой *ын//а/у/ым/е/ой
-		*ск/ий/ая/ого/ому/им/ом/ой/ую/их *цк/ий/ая/ого/ому/им/ом/ой/ую/их *енко *ько *чук//а/у/ом/е *юк//а/у/ом/е
-		*ян//а/у/ом/е *швили *дзе *ович//а/у/ем/е *евич//а/у/ем/е`,
+	surnameEnding: surnameEndings,
+	rareEnding: `*ук//а/у/ом *ич//а/у/ем *ых *ман//а/у/ом *берг//а/у/ом *штейн//а/у/ом *сон//а/у/ом *сен//а/у/ом *янц *заде *ейко *йло *ец
+		*ак *як *ко *ски *еску`,
 	ordinaryEnding: `*ал//а/и/о *ял//а/и/о *ил//а/и/о *ался *ился *лась *лись *ать *ить *ять *еть *ться *ется *ает *яет *ует *айте *ите
 		*ени/е/я/ю/ем/и *ани/е/я/ю/ем/и *ци/я/и/ю/ей *ост/ь/и/ью *ств/о/а/у/ом/е *тел/ь/я/ю/ем/е/и/ей *щик//а/у/ом
 		*тор//а/у/ом *ист//а/у/ом *лог//а/у/ом *ющ/ий/ая/его/ей/ему *енн/ый/ая/ого/ой/ому *ован//а/о/ы *ено`,
@@ -50,52 +69,19 @@ var words = lex.NewLexicon(map[trait]string{
 	neverInitial:    "ъ ь ы",
 	dedication:      "имени",
 	shortDedication: "им ул",
+	abbreviation:    abbreviations,
+
+	introduction:     introductions,
+	address:          addresses,
+	occupation:       roles + moreRoles,
+	deed:             deeds,
+	paper:            papers,
+	shortSettlement:  shortSettlements,
+	settlement:       settlements,
+	street:           streets,
+	placeNoun:        placeNouns,
+	placePreposition: placePrepositions,
+	firm:             firms,
+	firmEnding:       firmEndings,
+	particle:         particles,
 })
-
-// hasKnownFather reports whether a patronymic is made from a listed name.
-func hasKnownFather(patronymic string) bool {
-	return words.ByStart(patronymic)&fatherStem != 0
-}
-
-// declineAll gives lexicon entries for every case of the given names.
-func declineAll(list string) string {
-	var entries []string
-	for name := range strings.FieldsSeq(list) {
-		stem, last := cutLast(name)
-		switch last {
-		case "а":
-			entries = append(entries, stem+"/а/ы/и/е/у/ой/ей")
-		case "я":
-			entries = append(entries, stem+"/я/и/е/ю/ей")
-		case "й", "ь":
-			entries = append(entries, name, stem+"/я/ю/ем/е/и/ью")
-		default:
-			entries = append(entries, name+"//а/у/ом/ем/е")
-		}
-	}
-	return strings.Join(entries, " ")
-}
-
-// fatherStems gives lexicon entries for the patronymics of male names.
-func fatherStems(list string) string {
-	var entries []string
-	for name := range strings.FieldsSeq(list) {
-		switch stem, last := cutLast(name); last {
-		case "а", "я":
-			entries = append(entries, stem+"/ович*/овн*")
-		case "й", "ь":
-			entries = append(entries, stem+"/евич*/евн*")
-			if short, ok := strings.CutSuffix(stem, "и"); ok {
-				entries = append(entries, short+"/ьевич*/ьевн*")
-			}
-		default:
-			entries = append(entries, name+"/ович*/овн*")
-		}
-	}
-	return strings.Join(entries, " ")
-}
-
-func cutLast(name string) (stem, last string) {
-	at := len(name) - len("я")
-	return name[:at], name[at:]
-}

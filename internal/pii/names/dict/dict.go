@@ -32,7 +32,7 @@ const (
 	MaleName    // a given name in the nominative
 	FemaleName  // a given name in the nominative
 	SurnameHead // a surname in the nominative singular
-	Headword    // an ordinary noun or adjective in the nominative singular
+	Familiar    // a widespread given name, whose other readings are rare
 
 	Personal = Given | Surname | Patronymic
 	Ordinary = Being | Thing | OfMany | Quality | Verb | Function | Other
@@ -41,9 +41,13 @@ const (
 // Has reports whether the form has any of the readings.
 func (f Facts) Has(readings Facts) bool { return f&readings != 0 }
 
+// OnlyName reports whether the form is a person's name, and hardly ever an ordinary word.
+func (f Facts) OnlyName() bool { return f.Has(Familiar) || f.Has(Personal) && !f.Has(Ordinary) }
+
 // words is a minimal automaton. A state is its letters as a bit set (four
 // bytes), its Facts (two) and a state's offset (three) for each letter. The
-// file ends with the first state's offset. Numbers are little-endian.
+// file ends with the offsets of two first states: that of the names alone, and
+// that of all words. Numbers are little-endian.
 //
 //go:embed words.bin
 var words string
@@ -56,7 +60,7 @@ func stateAt(offset int) state {
 	return state(b[0]) | state(b[1])<<8 | state(b[2])<<16
 }
 
-func first() state { return stateAt(len(words) - 3) }
+var firstOfNames, first = stateAt(len(words) - 6), stateAt(len(words) - 3)
 
 func (s state) facts() Facts { return Facts(words[s+4]) | Facts(words[s+5])<<8 }
 
@@ -88,9 +92,37 @@ func Code(r rune) byte {
 }
 
 // Find gives the readings of a word in Cyrillic letters.
-func Find(word string) Facts {
-	at := first()
-	before := at
+func Find(word string) Facts { return first.find(word) }
+
+// FindName is Find for the forms that are [Facts.OnlyName]. It gives up on
+// most other words within three letters, so it can be asked of every word.
+func FindName(word string) Facts { return firstOfNames.find(word) }
+
+// twoByteCodes has the codes of U+0400 to U+047F.
+var twoByteCodes = func() (table [0x80]byte) {
+	for i := range table {
+		table[i] = Code(0x400 + rune(i))
+	}
+	return table
+}()
+
+func (s state) find(word string) Facts {
+	at := s
+	for i := 0; i < len(word); i += 2 {
+		if i+1 == len(word) || word[i]&0xFE != 0xD0 || word[i+1]&0xC0 != 0x80 {
+			return s.findMarked(word)
+		}
+		if at == 0 {
+			return 0
+		}
+		at = at.next(twoByteCodes[word[i]&1<<6|word[i+1]&0x3F])
+	}
+	return at.facts()
+}
+
+// findMarked reads a word that has hyphens or combining marks.
+func (s state) findMarked(word string) Facts {
+	at, before := s, s
 	for _, r := range word {
 		switch {
 		case r == '\u0306': // the last letter was the base of й

@@ -4,9 +4,9 @@ import "strings"
 
 // schemes gives what Latin letters stand for in the passport (ICAO), bank card,
 // GOST and everyday spellings. The soft sign, which most of them drop, is tried everywhere.
-const schemes = `a:а b:б c:к,ц ch:ч ck:к cz:ц d:д dj:дж e:е,э f:ф ff:в g:г gh:г h:х i:и,й ia:я ie:е io:е iu:ю
+const schemes = `a:а b:б c:к,ц ch:ч ck:к cz:ц d:д dj:дж e:е,э f:ф ff:в g:г gh:г h:х i:и,й,ий ia:я,ия ie:е io:е iu:ю
 	j:й,ж,дж ja:я je:е jo:е ju:ю k:к kh:х l:л m:м n:н o:о ou:у p:п ph:ф q:к r:р s:с sch:щ,ш sh:ш shch:щ shh:щ ss:с
-	t:т tc:ц tch:ч th:т ts:ц tz:ц u:у,ю v:в w:в x:кс,х y:ы,й,и,ий,ый ya:я ye:е yo:е yu:ю z:з zh:ж ':ь`
+	t:т tc:ц tch:ч th:т ts:ц tz:ц u:у,ю v:в w:в x:кс,х y:ы,й,и,ий,ый ya:я,ия ye:е yo:е yu:ю z:з zh:ж ':ь`
 
 type spelling struct {
 	latin   string
@@ -32,7 +32,12 @@ var spellings = func() (table [128][]spelling) {
 const longestLatin = 24
 
 // FindLatin gives the readings of all the Russian words that the word may transliterate.
-func FindLatin(word string) Facts {
+func FindLatin(word string) Facts { return first.findLatin(word) }
+
+// FindLatinName is FindLatin for the forms that are [Facts.OnlyName].
+func FindLatinName(word string) Facts { return firstOfNames.findLatin(word) }
+
+func (s state) findLatin(word string) Facts {
 	if len(word) > longestLatin {
 		return 0
 	}
@@ -42,7 +47,7 @@ func FindLatin(word string) Facts {
 			return 0
 		}
 	}
-	return first().spell(small[:len(word)])
+	return s.spell(small[:len(word)])
 }
 
 func (s state) spell(rest []byte) Facts {

@@ -1,0 +1,191 @@
+package names
+
+import (
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names/dict"
+)
+
+// A chain is the words of a name that is being read.
+type chain struct {
+	Name
+	first, second, last               word
+	words, givens, surnames, initials int
+	best                              likeness
+}
+
+const longestChain = 4
+
+func (c *chain) count(w *word) {
+	c.words++
+	c.best = max(c.best, w.likeness)
+	switch {
+	case w.isGiven() && (c.givens == 0 || !w.has(dict.Surname)):
+		c.givens++
+	case !w.has(dict.Patronymic) || w.has(dict.Surname) && c.words < 3:
+		c.surnames++
+	}
+}
+
+func (f *finder) growRight(c *chain) {
+	for c.words < longestChain {
+		end, initials := f.initialsAfter(c)
+		w := f.wordAfter(end)
+		if initials > 0 && (c.surnames > 0 || !c.takesNext(&w) || w.likeness < unknown) {
+			c.End, c.initials = end, initials
+			return
+		}
+		if !c.takesNext(&w) {
+			return
+		}
+		if c.count(&w); c.words == 2 {
+			c.second = w
+		}
+		c.End, c.last = w.End, w
+	}
+}
+
+// wordAfter reads past the particles of «ван дер Меер» and «аль-Хаким».
+func (f *finder) wordAfter(at int) word {
+	p := partAfter(f.text, at)
+	for range 2 {
+		if len(p.text) > len("делла") || !p.exists() || !startsSmall(p.text) || words.ByStart(p.text)&particle == 0 {
+			break
+		}
+		end := p.End
+		if hyphen := lex.After(f.text, end); hyphen.Is('-') {
+			end = hyphen.End
+		}
+		if next := partAfter(f.text, end); next.style() == lex.Title && (p.text != "да" || !next.facts().Has(dict.Familiar)) {
+			p = next
+		} else if next.exists() && words.ByStart(next.text)&particle != 0 {
+			p = next
+		}
+	}
+	return readWord(p)
+}
+
+// takesNext reports whether the word goes on with the name.
+func (c *chain) takesNext(w *word) bool {
+	last := &c.last
+	if w.likeness == noName || w.apart || w.is(firmEnding) {
+		return false
+	}
+	complete := c.givens > 0 && c.surnames > 0
+	switch {
+	case w.has(dict.Patronymic) && !w.has(dict.Ordinary):
+		return true
+	case w.likeness >= suffixed:
+		// In «Иван Петров Анна Белова» the second name starts.
+		return !complete || !w.has(dict.Familiar) && w.style == last.style && (!last.isSurnameLike() || last.likeness < suffixed || last.isGiven())
+	case w.style == lex.Lower:
+		return last.style == lex.Lower && !complete && c.fitsUnmarked(w)
+	case w.style == lex.Upper && !(w.latin && last.latin):
+		return !complete && (c.fitsUnmarked(w) || w.likeness == unknown && last.isGiven() && lex.Letters(w.text) > 4)
+	case w.latin != last.latin:
+		return !complete && (w.isGiven() || w.likeness == unknown && last.has(dict.Familiar))
+	case w.latin:
+		return !complete && (w.likeness > ordinary || last.has(dict.Familiar) && c.fitsUnmarked(w)) && (w.style == last.style || len(w.text) > 3)
+	case w.likeness > ordinary:
+		return !complete || !last.is(surnameEnding) && !w.has(dict.Place) && c.first.isGiven()
+	}
+	return c.surnames == 0 && last.style == lex.Title && last.likeness > ordinary && !w.has(dict.Function)
+}
+
+// fitsUnmarked weighs a doubtful word where letter case says nothing.
+func (c *chain) fitsUnmarked(w *word) bool {
+	switch {
+	case w.has(dict.Function):
+		return false
+	case w.isGiven() && c.givens == 0:
+		return w.has(dict.MaleName|dict.FemaleName|dict.Familiar) || !w.has(dict.Thing|dict.Verb) && c.best >= suffixed
+	case c.surnames > 0:
+		return false
+	case w.has(dict.Surname):
+		return w.is(surnameEnding) || !w.has(dict.Ordinary&^dict.Being)
+	}
+	return w.likeness == unknown && (w.is(rareEnding) || w.latin && len(w.text) > 3) ||
+		w.is(surnameEnding) && w.facts == dict.OfMany && c.last.has(dict.MaleName)
+}
+
+// growLeft adds the words that were too weak to start a name themselves, and initials.
+func (f *finder) growLeft(c *chain) {
+	for c.words < longestChain {
+		p := partBefore(f.text, c.Start)
+		if !p.exists() || p.apart || p.Start < f.pending.End {
+			break
+		}
+		w := readWord(p)
+		if w.likeness == noName {
+			break
+		}
+		if before := f.cueBefore(w.Start); !c.takesPrevious(&w, before) || before.namesSettlement(&w) {
+			break
+		}
+		c.count(&w)
+		c.Start, c.first = w.Start, w
+	}
+	if c.initials == 0 && (c.givens == 0 || c.surnames == 0) {
+		c.Start = f.initialBefore(f.initialBefore(c.Start))
+	}
+}
+
+func (c *chain) takesPrevious(w *word, before cue) bool {
+	complete := c.givens > 0 && c.surnames > 0
+	switch {
+	case w.style == lex.Lower && c.first.style != lex.Lower:
+		return false
+	case w.likeness >= suffixed:
+		return !complete
+	case w.latin && w.style != lex.Lower:
+		return !complete && w.likeness > ordinary && (c.first.latin || w.isGiven() || c.first.isGiven())
+	case w.style != lex.Title || before.startsSentence && w.likeness != unknown:
+		return !complete && c.fitsUnmarked(w)
+	case complete:
+		return w.likeness == unknown && !mayBeGenitive(w) && !before.has(dict.Thing) && !c.first.has(dict.Familiar)
+	case w.has(dict.Place | dict.Organisation):
+		return c.surnames == 0 && w.has(dict.Surname) || c.givens == 0 && w.has(dict.MaleName)
+	case w.likeness == ordinary:
+		return c.surnames == 0 && w.has(dict.OfMany) && w.is(surnameEnding)
+	}
+	return !w.has(dict.Function) && (w.likeness != unknown || !before.is(occupation) || !mayBeGenitive(w) || c.surnames == 0)
+}
+
+// initialsAfter gives the end and the number of the capital letters that follow a name.
+func (f *finder) initialsAfter(c *chain) (end, count int) {
+	end = c.End
+	for count < 2 && (c.surnames == 0 || c.givens == 0) {
+		letter := lex.Next(f.text, end)
+		if !isCapitalLetter(letter.In(f.text)) {
+			break
+		}
+		next := lex.Next(f.text, letter.End)
+		switch {
+		case next.Is('.'):
+			end = next.End
+		case next.Kind == lex.Edge || next.Is(',') || next.Is('\n'):
+			end = letter.End
+		default:
+			return end, count
+		}
+		count++
+	}
+	return end, count
+}
+
+// initialBefore gives the start of the capital letter and dot that precede the offset, or the offset.
+func (f *finder) initialBefore(at int) int {
+	dot := lex.Prev(f.text, at)
+	if !dot.Is('.') {
+		return at
+	}
+	letter := lex.Prev(f.text, dot.Start)
+	if text := letter.In(f.text); letter.Start < f.pending.End && f.pending.End <= at || !isCapitalLetter(text) && text != "Дж" ||
+		lex.Before(f.text, letter.Start).Kind == lex.Digits {
+		return at
+	}
+	return letter.Start
+}
+
+func isCapitalLetter(text string) bool {
+	return len(text) == 1 && text[0]-'A' < 26 || isInitial(text) && !startsSmall(text)
+}

@@ -1,0 +1,152 @@
+package names
+
+import (
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names/dict"
+)
+
+// A cue is the word before a supposed name, and what stands between them.
+type cue struct {
+	lex.Item
+	traits trait
+	facts  dict.Facts
+
+	capital        bool // the word starts with one
+	dotted         bool // a full stop follows the word
+	labelled       bool // a colon, comma, dash or the like does
+	quoted         bool // the name follows an opening quotation mark
+	startsSentence bool // the name would have a capital anyway
+}
+
+func (c cue) is(t trait) bool           { return c.traits&t != 0 }
+func (c cue) has(facts dict.Facts) bool { return c.facts.Has(facts) }
+
+func (f *finder) cueBefore(at int) cue {
+	var c cue
+	it := lex.Prev(f.text, at)
+	if it.Is('«') || it.Is('“') || it.Is('„') || (it.Is('"') || it.Is('\'')) && it.End == at {
+		c.quoted, it = true, lex.Prev(f.text, it.Start)
+	}
+	c.startsSentence = it.Kind != lex.Word && !it.Is(',')
+	c.dotted = it.Is('.')
+	c.labelled = it.Is(':') || it.Is(',') || it.Is('-') || it.Is('=')
+	comma := it.Is(',')
+	if c.dotted || c.labelled {
+		it = lex.Prev(f.text, it.Start)
+	}
+	if it.Kind != lex.Word || it.Len() > longestWord {
+		return c
+	}
+	text := it.In(f.text)
+	c.Item, c.capital, c.traits = it, !startsSmall(text), words.ByStart(text)
+	switch {
+	case comma:
+		c.traits &= address
+	case c.dotted && it.Len() > len("просп"):
+		c.traits = 0
+	case c.dotted && isCyrillic(text):
+		c.traits &= shortSettlement | street | shortDedication
+	case !c.dotted && !c.labelled:
+		c.facts = dict.Find(text)
+	}
+	switch text {
+	case "с", "д", "п", "м", "х", "ш":
+		if c.dotted {
+			c.traits |= shortSettlement
+		}
+	case "г", "Г":
+		// A year's «г.» and an initial are not a town's.
+		if year := lex.Prev(f.text, it.Start); year.Kind == lex.Digits && year.Len() == 4 || year.Is('.') && c.capital {
+			c.traits = 0
+		}
+	case "н", "жа", "ну", "на", "же":
+		if hyphen := lex.Before(f.text, it.Start); hyphen.Is('-') && lex.Before(f.text, hyphen.Start).Len() == len("г") {
+			if lex.Before(f.text, hyphen.Start).In(f.text) == "р" {
+				c.traits = shortSettlement
+			} else {
+				c.traits, c.capital = introduction, false
+			}
+		}
+	case "имя", "имени":
+		if owner := lex.Prev(f.text, it.Start).In(f.text); owner == "на" || owner == "от" || owner == "по" || owner == "мое" || owner == "моё" || owner == "Моё" || owner == "Мое" {
+			c.traits = introduction
+		}
+	}
+	return c
+}
+
+// introduces tells «меня зовут», «г-н» and «на имя».
+func (c cue) introduces() bool { return c.is(introduction) && !c.quoted }
+
+// namesSettlement tells «г. Пушкин», but not «мэр города Иван Петров».
+func (c cue) namesSettlement(w *word) bool {
+	return c.is(shortSettlement) && (!c.capital || !c.dotted || w.has(dict.Place) || c.Len() > len("Г")) && !c.labelled ||
+		c.is(settlement) && (w.likeness == unknown || w.has(dict.Place) && !w.has(dict.Familiar) || w.likeness == suffixed && !endsLikeIvanov(w.text))
+}
+
+// personActs tells «сказал Мбеки» and «Мбеки отметил».
+func (f *finder) personActs(c *chain, before cue) bool {
+	return before.is(deed) && !before.labelled && !before.quoted ||
+		words.ByStart(lex.Next(f.text, c.End).In(f.text))&deed != 0 && !before.has(dict.Thing|dict.Being) && !before.is(placePreposition)
+}
+
+// namesSomethingElse tells streets, firms, goods and program code.
+func (f *finder) namesSomethingElse(c *chain, before cue) bool {
+	next := lex.Next(f.text, c.End)
+	after := words.ByStart(next.In(f.text))
+	lone := c.words == 1 && c.initials == 0
+	switch {
+	case f.followsDedication(before) || namesAPlace(f.text, c.Start):
+		return true
+	case before.is(firm) && !before.labelled && (before.quoted || lone || c.best < suffixed || before.facts&dict.Ordinary == 0 || c.first.latin):
+		return true
+	case before.quoted && !before.is(occupation|introduction|paper|address) && (before.has(dict.Thing) || c.best < suffixed ||
+		lone && !c.first.is(surnameEnding) && !c.first.has(dict.Familiar)):
+		return true
+	case after&firmEnding != 0 && !startsSmall(next.In(f.text)):
+		return true
+	case !lone:
+		return c.best < suffixed && c.givens == 0 && f.followsProduct(before)
+	case after&placeNoun != 0 && (sharedEndings.ByEnd(c.first.text) != 0 || c.first.latin || next.Len() <= len("обл")):
+		return true
+	case c.first.has(dict.Place) && (before.is(placePreposition|settlement) || before.has(dict.Place) && !c.first.has(dict.Familiar)):
+		return true
+	case f.isIdentifier(c):
+		return true
+	}
+	return !c.first.isSurnameLike() && c.first.style != lex.Lower && c.first.has(dict.MaleName|dict.FemaleName) && f.followsProduct(before) &&
+		!dict.Find(next.In(f.text)).Has(dict.Verb)
+}
+
+// followsDedication tells «ул. Гагарина» and «проспект Маршала Жукова».
+func (f *finder) followsDedication(before cue) bool {
+	if before.capital && before.has(dict.Being) {
+		before = f.cueBefore(before.Start)
+	}
+	if hyphen := lex.Before(f.text, before.Start); hyphen.Is('-') && before.Len() <= len("кт") {
+		short := f.text[lex.Before(f.text, hyphen.Start).Start:before.End]
+		return short == "пр-т" || short == "пр-кт" || short == "б-р" || short == "пр-д"
+	}
+	return before.is(street)
+}
+
+// followsProduct tells «Диван Виктория» and «Печенье сахарное Мария».
+func (f *finder) followsProduct(before cue) bool {
+	if before.facts == dict.Quality && !before.capital {
+		before = f.cueBefore(before.Start)
+	}
+	return before.capital && before.has(dict.Thing) && !before.has(dict.Function|dict.Verb) && !before.is(ordinaryWord|occupation|address)
+}
+
+// isIdentifier tells «Объект.Марина», «Максим(» and «ivan2».
+func (f *finder) isIdentifier(c *chain) bool {
+	prev, next := lex.Before(f.text, c.Start), lex.After(f.text, c.End)
+	if c.first.latin && (prev.Kind == lex.Digits || next.Kind == lex.Digits || c.first.style == lex.Lower && (prev.Is('/') || prev.Is('.'))) {
+		return true
+	}
+	if c.first.isSurnameLike() && c.first.likeness == named {
+		return false
+	}
+	owner := lex.Before(f.text, prev.Start)
+	return next.Is('(') && c.best < named || prev.Is('.') && owner.Kind == lex.Word && !startsSmall(owner.In(f.text))
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"zavesa/internal/pii/names/dict"
+)
+
+//go:embed given.txt
+var givenNames string
+
+// addGivenNames adds the listed names, and tells which forms are names before anything else.
+func addGivenNames(forms map[string]dict.Facts, list string) error {
+	genders := map[string]dict.Facts{"male": dict.MaleName, "female": dict.FemaleName}
+	for line := range strings.Lines(list) {
+		line, wordlike := strings.CutPrefix(line, "wordlike ")
+		fields := strings.Fields(line)
+		if len(fields) == 0 || fields[0] == "#" {
+			continue
+		}
+		gender := genders[fields[0]]
+		for _, name := range fields[1:] {
+			head, ok := encode(name)
+			if !ok || gender == 0 {
+				return fmt.Errorf("given names: %q needs Russian letters and a gender", name)
+			}
+			forms[head] |= gender
+			for _, form := range caseForms(name, gender) {
+				codes, _ := encode(form)
+				forms[codes] |= dict.Given
+				// The case forms of a short name are often other words: Жене, Марка, Коли.
+				if !forms[codes].Has(dict.Ordinary) || !wordlike && (form == name || len(head) > 5) {
+					forms[codes] |= dict.Familiar
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func caseForms(name string, gender dict.Facts) []string {
+	at := len(name) - len("я")
+	stem, last, endings := name[:at], name[at:], ""
+	switch {
+	case last == "а" && strings.Contains("гкхжчшщ", stem[at-len("я"):]):
+		endings = "и е у ой ей"
+	case last == "а":
+		endings = "ы е у ой"
+	case last == "я":
+		endings = "и е ю ей"
+	case gender == dict.FemaleName || strings.Contains("еиоуыэю", last):
+	case strings.HasSuffix(name, "ий"):
+		endings = "я ю ем и"
+	case last == "й" || last == "ь":
+		endings = "я ю ем е"
+	case name == "павел":
+		stem, endings = "павл", "а у ом е"
+	case name == "лев":
+	default:
+		stem, endings = name, "а у ом е"
+	}
+	forms := []string{name}
+	for ending := range strings.FieldsSeq(endings) {
+		forms = append(forms, stem+ending)
+	}
+	return forms
+}

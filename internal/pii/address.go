@@ -43,6 +43,14 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 	if u.labelled || u.end > end && (proper || sure) || proper && sure && nameEnd > 0 {
 		return p.address(start, u)
 	}
+	if nameEnd > 0 && (proper || sure) && p.formOf(lex.Prev(p.text, nameEnd))&(formHonour|formOfTown) != 0 {
+		return p.address(start, u)
+	}
+	// «Общая площадь» has its capital only for starting a sentence.
+	name := p.prev(marker)
+	if form := p.formOf(name); p.capitalised(name) && (form&formOfTown != 0 || form&formAdjective != 0 && sure && p.prev(name).Kind == lex.Word) {
+		return p.address(p.hyphenatedStart(name), units{end: marker.End})
+	}
 	return hit{}
 }
 
@@ -83,6 +91,11 @@ func (p *pass) nameBefore(marker lex.Item) (start int, proper bool) {
 		start, proper = p.hyphenatedStart(it), capital
 		it = lex.Prev(p.text, start)
 	}
+	if ending := lex.Prev(p.text, start); proper && ending.Kind == lex.Word && ending.Len() <= len("ая") {
+		if ordinal := p.hyphenatedStart(ending); lex.IsDigit(p.text[ordinal]) { // 2-й Кирпичный
+			return ordinal, true
+		}
+	}
 	return start, proper
 }
 
@@ -100,20 +113,23 @@ func (p *pass) hyphenatedStart(word lex.Item) int {
 
 // house reads an address that names no kind of street: «Лесная, д. 7» or «Лесная 7, кв. 12».
 func (p *pass) house(marker lex.Item, role anchor) hit {
+	if p.unitNumber(marker).Kind != lex.Digits || isLatinWord(p.text, marker) && !p.next(marker).Is('.') {
+		return hit{}
+	}
 	before := p.beforeComma(marker.Start)
 	u, start := p.units(marker.Start), marker.Start
 	if role&anchorFlat != 0 {
 		if !u.flat || before.Kind != lex.Digits || before.Len() > 3 {
-			return hit{}
+			return p.strayUnits(marker, u)
 		}
 		start, before = before.Start, p.beforeComma(before.Start)
 	}
-	named := before.Kind == lex.Word && lex.CaseOf(before.In(p.text)) != lex.Lower && p.cueOf(before) == 0
+	named := p.capitalised(before) && p.cueOf(before) == 0 && !p.is(marker, "уч", "участок")
 	if !u.labelled || !u.flat && u.count < 2 && (!named || !p.prev(marker).Is(',')) {
-		return hit{}
+		return p.strayUnits(marker, u)
 	}
 	if named {
-		start = p.hyphenatedStart(before)
+		start = p.markedStart(p.hyphenatedStart(before))
 	}
 	return p.address(start, u)
 }
@@ -133,37 +149,4 @@ func (p *pass) address(start int, u units) hit {
 		return hit{start, u.end, ruleHomeAddress}
 	}
 	return hit{start, u.end, ruleStreetAddress}
-}
-
-// placesStart reads back over the town, district, region and postcode, where they are marked as such.
-func (p *pass) placesStart(start int) int {
-	for range maxPlaces {
-		it := p.beforeComma(start)
-		if it.Is('.') && p.anchorOf(p.prev(it))&anchorPlace != 0 {
-			it = p.prev(it)
-		}
-		switch {
-		case it.Kind == lex.Digits && it.Len() == 6 && p.prev(it).Kind != lex.Digits:
-			return it.Start
-		case it.Kind != lex.Word:
-			return start
-		case p.anchorOf(it)&anchorPlace != 0:
-			name, proper := p.nameBefore(it)
-			if !proper {
-				return start
-			}
-			start = name
-		default:
-			name, _ := p.nameBefore(lex.Item{Start: it.End})
-			marker := lex.Prev(p.text, name)
-			if marker.Is('.') {
-				marker = p.prev(marker)
-			}
-			if p.anchorOf(marker)&anchorPlace == 0 {
-				return start
-			}
-			start = marker.Start
-		}
-	}
-	return start
 }

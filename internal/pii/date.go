@@ -2,6 +2,7 @@ package pii
 
 import (
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -9,14 +10,17 @@ import (
 	"zavesa/internal/pii/lex"
 )
 
-var ruleBirthDate = &rule{id: "birthdate", typ: BirthDate, strictOnly: true}
+const (
+	russianMonths = `янв//аря/арь/аре фев//р/раля/раль/рале мар//та/т/те апр//еля/ель/еле ма/я/й/е июн//я/ь/е
+		июл//я/ь/е авг//уста/уст/усте сен//т/тября/тябрь/тябре окт//ября/ябрь/ябре ноя//б/бря/брь/бре дек//абря/абрь/абре`
+	englishMonths = "jan//uary feb//ruary mar//ch apr//il may jun//e jul//y aug//ust sep//t/tember oct//ober nov//ember dec//ember"
+)
 
 // months gives each month the bit of its number.
 var months = func() *lex.Lexicon[uint32] {
 	lists := map[uint32]string{}
-	for i, name := range strings.Fields(`янв//аря/арь фев//р/раля/раль мар//та/т апр//еля/ель ма/я/й июн//я/ь
-		июл//я/ь авг//уста/уст сен//т/тября/тябрь окт//ября/ябрь ноя//б/бря/брь дек//абря/абрь`) {
-		lists[1<<(i+1)] = name
+	for i, name := range strings.Fields(russianMonths + " " + englishMonths) {
+		lists[1<<(i%12+1)] += " " + name
 	}
 	return lex.NewLexicon(lists)
 }()
@@ -30,16 +34,25 @@ func isYear(digits string) bool {
 	return len(digits) == 4 && (strings.HasPrefix(digits, "19") || strings.HasPrefix(digits, "20"))
 }
 
+var dayEndings = []string{"го", "ого", "е", "ое", "st", "nd", "rd", "th"}
+
 // readDate reads 07.03.1988, 7/3/88, 1988-03-07 or «7» марта 1988 from its first digits.
 func readDate(text string, first lex.Item) (d date, ok bool) {
 	field := func(after lex.Item) lex.Item {
 		it := lex.Next(text, after.End)
-		if strings.ContainsRune(`./-»"`, it.Rune) {
+		switch it.Rune {
+		case '.', '/', '-', '»', '"':
 			return lex.Next(text, it.End)
 		}
 		return it
 	}
+	if first.Kind != lex.Digits {
+		return date{}, false
+	}
 	month := field(first)
+	if month.Kind == lex.Word && slices.Contains(dayEndings, month.In(text)) {
+		month = field(month)
+	}
 	day, year := first, field(month)
 	if first.Len() == 4 {
 		day, year = year, first
@@ -59,41 +72,6 @@ func readDate(text string, first lex.Item) (d date, ok bool) {
 }
 
 const midnight = "T00:00:00"
-
-func (p *pass) birthDate(first lex.Item) hit {
-	d, whole := readDate(p.text, first)
-	if !whole {
-		if d.end = first.End; !isYear(first.In(p.text)) {
-			return hit{}
-		}
-	}
-	if strings.HasPrefix(p.text[d.end:], midnight) {
-		d.end += len(midnight)
-	}
-	if p.saysBorn(lex.Next(p.text, d.end)) {
-		return hit{first.Start, d.end, ruleBirthDate}
-	}
-	if p.continues(lex.Before(p.text, first.Start), first) {
-		return hit{}
-	}
-	if c := p.contextBefore(first.Start); c.near&cueBirth == 0 || c.near&(cueIssued|cuePaper) != 0 {
-		return hit{}
-	}
-	return hit{first.Start, d.end, ruleBirthDate}
-}
-
-// saysBorn tells «г.р.», «г/р» and «года рождения».
-func (p *pass) saysBorn(year lex.Item) bool {
-	is := func(it lex.Item, word string) bool { return strings.EqualFold(it.In(p.text), word) }
-	if !is(year, "г") && !is(year, "года") && !is(year, "год") {
-		return is(year, "гр") && p.pastDot(year).Kind != lex.Word
-	}
-	next := p.pastDot(year)
-	if next.Is('/') {
-		next = p.next(next)
-	}
-	return is(next, "р") && !p.next(next).Is('/') || is(next, "рождения") || is(next, "рожд")
-}
 
 // normalDate gives a whole date as 1C writes it. A year of two digits has no century, so it is kept as it is.
 func normalDate(value string) string {

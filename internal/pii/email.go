@@ -12,28 +12,65 @@ var ruleEmail = &rule{id: "email", typ: Email}
 // maxEmailItems bounds the words, digit groups and marks on either side of the @.
 const maxEmailItems = 64
 
-// spacedDot is how recognised speech and scans write a dot.
-const spacedDot = " . "
+// spacedDots are how recognised speech and scans write a dot.
+var spacedDots = [...]string{" . ", " точка "}
+
+// spacedDot gives the length of the spaced dot that has finds in the text, or 0.
+func spacedDot(text string, has func(text, dot string) bool) int {
+	for _, dot := range spacedDots {
+		if has(text, dot) {
+			return len(dot)
+		}
+	}
+	return 0
+}
 
 func isLatinWord(text string, it lex.Item) bool {
 	return it.Kind == lex.Word && text[it.Start] < utf8.RuneSelf
 }
 
 func (p *pass) email(sign lex.Item) hit {
-	start, end := p.mailboxStart(sign.Start), p.domainEnd(sign.End)
+	if lex.After(p.text, sign.End).Kind == lex.Edge {
+		return p.spelledEmail(sign)
+	}
 	// OData hangs annotations on a field's name: Владелец@odata.bind.
-	if start == sign.Start || end == sign.End || strings.HasPrefix(p.text[sign.End:], "odata.") {
+	if strings.HasPrefix(p.text[sign.End:], "odata.") {
 		return hit{}
 	}
-	return hit{start, end, ruleEmail}
+	return p.emailAround(sign.Start, sign.End)
+}
+
+// spelledEmail reads a Latin address whose sign is set apart by spaces, or is «собака» or «(at)».
+func (p *pass) spelledEmail(sign lex.Item) hit {
+	mailbox, domain := p.prev(sign), p.next(sign)
+	if mailbox.Is('(') && domain.Is(')') || mailbox.Is('[') && domain.Is(']') {
+		mailbox, domain = p.prev(mailbox), p.next(domain)
+	} else if isLatinWord(p.text, sign) {
+		return hit{}
+	}
+	if !isLatinWord(p.text, domain) || !isLatinWord(p.text, mailbox) && mailbox.Kind != lex.Digits {
+		return hit{}
+	}
+	return p.emailAround(mailbox.End, domain.Start)
+}
+
+func (p *pass) emailAround(mailboxEnd, domainStart int) hit {
+	end := p.domainEnd(domainStart)
+	if end == domainStart {
+		return hit{}
+	}
+	if start := p.mailboxStart(mailboxEnd); start < mailboxEnd {
+		return hit{start, end, ruleEmail}
+	}
+	return hit{}
 }
 
 func (p *pass) mailboxStart(at int) int {
 	start := at
 	for range maxEmailItems {
 		it := lex.Before(p.text, at)
-		if strings.HasSuffix(p.text[:at], spacedDot) && isLatinWord(p.text, lex.Prev(p.text, at-len(spacedDot))) {
-			at -= len(spacedDot)
+		if dot := spacedDot(p.text[:at], strings.HasSuffix); dot > 0 && isLatinWord(p.text, lex.Prev(p.text, at-dot)) {
+			at -= dot
 			continue
 		}
 		if it.Alnum() {
@@ -51,8 +88,8 @@ func (p *pass) domainEnd(at int) int {
 	end, last := at, lex.Item{}
 	for range maxEmailItems {
 		it := lex.After(p.text, at)
-		if last.Alnum() && strings.HasPrefix(p.text[at:], spacedDot) && end < at {
-			it = lex.Item{End: at + len(spacedDot), Kind: lex.Mark, Rune: '.'}
+		if dot := spacedDot(p.text[at:], strings.HasPrefix); dot > 0 && last.Alnum() && end < at {
+			it = lex.Item{End: at + dot, Kind: lex.Mark, Rune: '.'}
 		}
 		if !it.Alnum() && (last.Kind == lex.Edge || !strings.ContainsRune(".-_", it.Rune)) {
 			break

@@ -1,16 +1,14 @@
 package pii
 
-import (
-	"strings"
-
-	"zavesa/internal/pii/lex"
-)
+import "zavesa/internal/pii/lex"
 
 const (
 	maxDigits = 20
-	maxGroups = 12
+	maxGroups = 16
+	// maxBareGroups are the most groups in a number that has no keyword.
+	maxBareGroups = 8
 	// maxSeparator is the most bytes between two groups of one number.
-	maxSeparator = len(" , номером : ")
+	maxSeparator = len(" , а дальше : ")
 )
 
 // A number is a candidate: digit groups in a row. Rules take it by value, so
@@ -33,7 +31,8 @@ const (
 	sepDash
 	sepDot
 	sepBracket
-	sepSign // № or a word for it
+	sepSign   // № or a word for it
+	sepSpoken // a word such as «тире» or «потом»
 	sepOther
 )
 
@@ -59,43 +58,42 @@ func (n number) only(allowed separator) bool { return n.seps&^allowed == 0 }
 
 // number reads the groups that start at first, and judges the longest run of them that a rule takes.
 func (p *pass) number(first lex.Item) hit {
-	if first.Len() > maxDigits || first.Start < p.numberEnd {
+	if first.Len() > maxDigits {
 		return hit{}
 	}
-	before, sign := lex.Before(p.text, first.Start), p.plusBefore(first)
-	if p.continues(before, first) {
-		return hit{}
+	// Far into a row of numbers, only a shape that needs no keyword can start.
+	inRow := p.digitsBefore(first.Start) && p.contextBefore(first.Start).far == 0
+	j, limit := judge{pass: p, start: first.Start, bare: inRow}, maxBareGroups
+	var n number
+	if !inRow {
+		before := lex.Before(p.text, first.Start)
+		if p.continues(before, first) {
+			return hit{}
+		}
+		if sign := p.plusBefore(first); sign.Is('+') {
+			j.start, n.plus = sign.Start, true
+		}
+		j.glued, limit = before.Kind == lex.Word && !n.plus, maxGroups
 	}
-	var (
-		runs [maxGroups]number
-		ends [maxGroups]int
-		n    number
-	)
-	start := first.Start
-	if sign.Is('+') {
-		start, n.plus = sign.Start, true
-	}
+	var longest hit
 	for group, sep := first, separator(0); group.Kind == lex.Digits; group, sep = p.nextGroup(group) {
-		if n.groups == maxGroups || n.length+group.Len() > maxDigits {
+		whole := n.groups > 0 && first.Len() >= 10 && sep&sepSpoken == 0 // what follows is another number
+		if whole || n.groups == limit || n.length+group.Len() > maxDigits || inRow && n.layout == 0x11 {
 			break
 		}
 		n.length += copy(n.digits[n.length:], group.In(p.text))
 		n.layout = n.layout<<4 | uint64(min(group.Len(), 0xF))
 		n.seps |= sep
 		n.groups++
-		runs[n.groups-1], ends[n.groups-1] = n, group.End
-		if first.Len() >= 10 {
-			break // whole in itself: what follows is another number
+		if r := j.ruleFor(&n, group.End); r != nil {
+			longest = hit{j.start, group.End, r}
 		}
 	}
-	j := judge{pass: p, start: start, glued: before.Kind == lex.Word && !n.plus}
-	for i := n.groups - 1; i >= 0; i-- {
-		if r := j.ruleFor(&runs[i], ends[i]); r != nil {
-			p.numberEnd = ends[i]
-			return p.widen(hit{start, ends[i], r})
-		}
+	if !longest.found() {
+		return hit{}
 	}
-	return hit{}
+	p.numberEnd = longest.end
+	return p.widen(longest)
 }
 
 func (p *pass) plusBefore(first lex.Item) lex.Item {
@@ -113,11 +111,14 @@ func (p *pass) plusBefore(first lex.Item) lex.Item {
 
 // nextGroup gives the digit group that may go on the same number, and what parts them.
 func (p *pass) nextGroup(group lex.Item) (lex.Item, separator) {
+	if p.digitsAfter(group.End) {
+		return p.next(group), sepSpace
+	}
 	var sep separator
 	comma := false
 	for it := p.next(group); it.Start-group.End <= maxSeparator; it = p.next(it) {
 		switch {
-		case it.Kind == lex.Digits && (!comma || sep&sepSign != 0):
+		case it.Kind == lex.Digits && (!comma || sep&(sepSign|sepSpoken) != 0):
 			if sep == 0 || p.text[it.Start-1] == ' ' {
 				sep |= sepSpace
 			}
@@ -130,6 +131,9 @@ func (p *pass) nextGroup(group lex.Item) (lex.Item, separator) {
 			sep |= sepBracket
 		case it.Is('№'), p.cueOf(it) == cueNumber:
 			sep |= sepSign
+		case p.cueOf(it) == cueJoint:
+			sep |= sepSpoken
+		case p.is(it, "а", "и") && p.cueOf(p.next(it)) == cueJoint:
 		case it.Is(','), it.Is(';'):
 			comma = true
 		case it.Kind != lex.Mark, it.Is('\n'), it.Is('"'):
@@ -185,37 +189,4 @@ func isHex(s string) bool {
 		}
 	}
 	return true
-}
-
-// widen takes in the bracket before an area code and the letters of a document's series.
-func (p *pass) widen(h hit) hit {
-	switch h.typ {
-	case Phone:
-		inside := p.text[h.start:h.end]
-		if open := lex.Prev(p.text, h.start); open.Is('(') && strings.Count(inside, ")") > strings.Count(inside, "(") {
-			h.start = open.Start
-		}
-	case Document, Policy, Passport:
-		h.start = p.seriesStart(h.start)
-	}
-	return h
-}
-
-// seriesStart reads back over a series such as «IV-МЮ №» or «77 АВ».
-func (p *pass) seriesStart(start int) int {
-	lettered := false
-	it := lex.Prev(p.text, start)
-	for range 6 {
-		switch {
-		case it.Is('№'), it.Is('-'), p.cueOf(it) == cueNumber, it.Is(',') && !lettered:
-		case p.isSeries(it):
-			start, lettered = it.Start, true
-		case it.Kind == lex.Digits && it.Len() == 2 && lettered:
-			return it.Start
-		default:
-			return start
-		}
-		it = p.prev(it)
-	}
-	return start
 }

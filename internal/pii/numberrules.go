@@ -1,7 +1,5 @@
 package pii
 
-import "zavesa/internal/pii/lex"
-
 var (
 	ruleINNPerson      = &rule{id: "inn.person", typ: INN}
 	ruleINNCompany     = &rule{id: "inn.company", typ: INN, strictOnly: true}
@@ -18,6 +16,8 @@ var (
 	ruleAccountPerson  = &rule{id: "account.person", typ: Account}
 	ruleAccountCompany = &rule{id: "account.company", typ: Account, strictOnly: true}
 	rulePolicy         = &rule{id: "policy", typ: Policy}
+	ruleLedger         = &rule{id: "account.ledger", typ: Account}
+	ruleUnnamed        = &rule{id: "number.unnamed", typ: Document}
 	ruleDocument       = &rule{id: "document", typ: Document}
 )
 
@@ -27,9 +27,10 @@ type numberRule struct {
 	min, max int
 	shape    func(number) bool
 	checksum func(number) bool
-	// near, far and after each ask for one of their cues: as the number's
-	// label, anywhere shortly before it, and among the next words.
-	near, far, after cue
+	// Each of these asks for one of its cues: right before the number, before
+	// it or its list, anywhere shortly before it, among the next words, and
+	// in the sentences around it.
+	label, near, far, after, topic cue
 }
 
 // numberRules are tried in order. A label beats a checksum, a checksum beats a
@@ -50,6 +51,7 @@ var numberRules = []numberRule{
 	{rule: ruleCard, min: 16, max: 19, shape: cardGroups, near: cueCard},
 	{rule: rulePhone, min: 10, max: 11, shape: dialled, near: cuePhone},
 	{rule: ruleCardCode, min: 3, max: 6, shape: unbroken, near: cueCardCode},
+	{rule: ruleCard, min: 16, max: 16, shape: serial, label: cueCard},
 
 	{rule: ruleAccountPerson, min: 20, max: 20, shape: personalAccount},
 	{rule: ruleAccountCompany, min: 20, max: 20, shape: companyAccount},
@@ -82,58 +84,24 @@ var numberRules = []numberRule{
 	{rule: rulePhone, min: 10, max: 10, shape: mobileDigits, far: cuePhone},
 	{rule: rulePhoneAbroad, min: 11, max: 12, shape: dialled, near: cuePhone},
 	{rule: rulePhoneLocal, min: 5, max: 7, shape: localPhone, near: cuePhone},
+
+	// A keyword also beats a digit too few or too many.
+	{rule: ruleINNPerson, min: 9, max: 13, shape: unbroken, label: cueINN},
+	{rule: ruleSNILS, min: 9, max: 12, shape: mistypedSNILS, label: cueSNILS},
+	{rule: ruleCard, min: 12, max: 20, shape: mistypedCard, label: cueCard},
+	{rule: rulePassport, min: 9, max: 11, shape: mistypedPassport, label: cuePassport},
+	{rule: ruleAccountPerson, min: 18, max: 19, shape: mistypedAccount, label: cueAccount},
+	{rule: ruleLedger, min: 6, max: 20, shape: identifier, label: cueLedger},
+
+	{rule: ruleSNILS, min: 11, max: 11, shape: identifier, topic: cueSNILS},
+	{rule: ruleINNPerson, min: 12, max: 12, shape: identifier, topic: cueINN},
+	{rule: rulePassport, min: 10, max: 10, shape: identifier, topic: cuePassport},
+	{rule: ruleINNCompany, min: 10, max: 10, shape: identifier, topic: cueINN},
+	{rule: rulePhone, min: 10, max: 10, shape: mobileDigits, topic: cuePhone},
+	{rule: ruleCard, min: 16, max: 16, shape: identifier, topic: cueCard},
+	{rule: ruleCard, min: 16, max: 16, shape: printedCard, topic: cuePayment | cueOwn},
+	{rule: rulePassport, min: 4, max: 4, shape: serial, label: cueSeries, topic: cuePassport | cueDocument},
+	{rule: rulePassport, min: 6, max: 6, shape: identifier, label: cueNumber, topic: cuePassport},
+	{rule: ruleUnnamed, min: 11, max: 12, shape: personalNumber, topic: cueOwn},
+	{rule: ruleUnnamed, min: 16, max: 16, shape: personalNumber, topic: cueOwn},
 }
-
-var rulesByLength = func() (index [maxDigits + 1][]*numberRule) {
-	for i, r := range numberRules {
-		for length := r.min; length <= r.max; length++ {
-			index[length] = append(index[length], &numberRules[i])
-		}
-	}
-	return index
-}()
-
-// A judge tries the rules on the runs of groups that share a start. It reads
-// their context once, and only when a shape fits.
-type judge struct {
-	*pass
-	start int
-	// glued is set when a word touches the number, which then needs a keyword.
-	glued   bool
-	context context
-	read    bool
-}
-
-func (j *judge) ruleFor(n *number, end int) *rule {
-	rules := rulesByLength[n.length]
-	if len(rules) == 0 || j.goesOn(end) {
-		return nil
-	}
-	for _, r := range rules {
-		if (r.shape == nil || r.shape(*n)) && (r.checksum == nil || r.checksum(*n)) && j.fits(r, n, end) {
-			return r.rule
-		}
-	}
-	return nil
-}
-
-func (j *judge) fits(r *numberRule, n *number, end int) bool {
-	if !j.read {
-		j.context, j.read = j.contextBefore(j.start), true
-	}
-	c := j.context
-	if !hasOneOf(c.near, r.near) || !hasOneOf(c.far, r.far) {
-		return false
-	}
-	next := lex.Next(j.text, end)
-	if next.Is('₽') || j.cueOf(next)&cueUnit != 0 && n.length < 11 {
-		return false
-	}
-	if r.after != 0 && j.cuesAfter(end)&r.after == 0 {
-		return false
-	}
-	// Only a phone's own punctuation outweighs a label such as «заказ».
-	return r.near|r.far != 0 || !c.ordinary && !j.glued || r.typ == Phone && (n.plus || n.groups > 2)
-}
-
-func hasOneOf(have, want cue) bool { return want == 0 || have&want != 0 }

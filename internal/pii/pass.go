@@ -1,7 +1,7 @@
 package pii
 
 import (
-	"unicode/utf8"
+	"strings"
 
 	"zavesa/internal/pii/lex"
 )
@@ -30,25 +30,27 @@ type pass struct {
 	base int // the offset of text in what the caller gave
 	// These keep a rule from starting again inside its last find.
 	numberEnd, addressEnd, secretEnd int
+	// last is the context most lately read.
+	last readContext
 }
 
 // run appends the finds of the items that start between the two offsets.
 func (p *pass) run(dst []Span, from, to int) []Span {
 	dst = p.persons(dst, from, to)
 	for at := from; ; {
-		it := lex.Next(p.text, at)
-		if it.Start >= to {
+		it, role := anchors.Skim(p.text, at, to)
+		if it.Kind == lex.Edge {
 			return dst
 		}
 		at = it.End
-		if p.text[it.Start] < utf8.RuneSelf && hasShape(p.text[it.Start:], guidShape) {
+		if startsWithGUID(p.text[it.Start:]) {
 			at = it.Start + len(guidShape)
 			continue
 		}
 		var h hit
 		switch {
-		case it.Kind == lex.Word:
-			h = p.atAnchor(it)
+		case role != 0:
+			h = p.atAnchor(it, role)
 		case it.Kind == lex.Digits:
 			h = p.atDigits(it)
 		case it.Is('@'):
@@ -82,20 +84,54 @@ func hasShape(text, shape string) bool {
 	return true
 }
 
+func startsWithGUID(text string) bool {
+	return len(text) >= len(guidShape) && text[8] == '-' && hasShape(text, guidShape)
+}
+
 func (p *pass) atDigits(digits lex.Item) (h hit) {
-	if digits.Len() <= 4 && digits.Start >= p.numberEnd {
-		if h = p.ipv4(digits); !h.found() {
-			h = p.birthDate(digits)
-		}
-		if !h.found() {
-			h = p.plate(digits)
-		}
+	if digits.Start < p.numberEnd {
+		return hit{}
+	}
+	if p.insideRun(digits) {
+		return p.number(digits)
+	}
+	if h = p.iban(digits); !h.found() && digits.Len() <= 4 {
+		h = p.shortDigits(digits)
 	}
 	if !h.found() {
-		return p.number(digits)
+		h = p.number(digits)
+	}
+	if !h.found() {
+		h = p.policyCode(digits)
+	}
+	if !h.found() {
+		return p.bareHouse(digits)
 	}
 	p.numberEnd = h.end
 	return h
+}
+
+// insideRun tells a group that stands between two others, with only a space on each side.
+func (p *pass) insideRun(digits lex.Item) bool {
+	return p.digitsBefore(digits.Start) && p.digitsAfter(digits.End)
+}
+
+func (p *pass) digitsBefore(at int) bool {
+	return at >= 2 && p.text[at-1] == ' ' && lex.IsDigit(p.text[at-2])
+}
+
+func (p *pass) digitsAfter(at int) bool {
+	return at+1 < len(p.text) && p.text[at] == ' ' && lex.IsDigit(p.text[at+1])
+}
+
+func (p *pass) shortDigits(digits lex.Item) hit {
+	if h := p.ipv4(digits); h.found() {
+		return h
+	}
+	if h := p.birthDate(digits); h.found() {
+		return h
+	}
+	return p.plate(digits)
 }
 
 func (p *pass) next(it lex.Item) lex.Item { return lex.Next(p.text, it.End) }
@@ -108,4 +144,18 @@ func (p *pass) pastDot(word lex.Item) lex.Item {
 		return p.next(it)
 	}
 	return it
+}
+
+// is reports whether the item is one of the words, in any letter case.
+func (p *pass) is(it lex.Item, words ...string) bool {
+	for _, word := range words {
+		if it.Len() == len(word) && strings.EqualFold(it.In(p.text), word) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *pass) capitalised(it lex.Item) bool {
+	return it.Kind == lex.Word && lex.CaseOf(it.In(p.text)) != lex.Lower
 }

@@ -93,7 +93,9 @@ func (p *pass) password(label lex.Item) hit {
 	}
 	words := 0
 	for ; words <= nearWords && it.Alnum(); words++ {
-		it = p.next(it)
+		if it = p.next(it); it.Is('-') && lex.Before(p.text, it.Start).Alnum() {
+			it = p.next(it)
+		}
 	}
 	if it.Is(':') || it.Is('=') || it.Is('-') && !lex.Before(p.text, it.Start).Alnum() {
 		return p.passwordAt(p.next(it), words == 0 && !it.Is('-'))

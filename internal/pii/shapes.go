@@ -12,8 +12,35 @@ func unpadded(n number) bool { return unbroken(n) && !n.startsWith("000") }
 // serial is any grouping that does not start as a date does.
 func serial(n number) bool {
 	head := n.layout >> (4 * max(n.groups-3, 0))
-	return n.only(sepSpace|sepSign) || head != 0x224 && head != 0x124 && (n.layout != 0x422 && n.layout != 0x222)
+	return n.only(sepSpace|sepSign) || head != 0x224 && head != 0x124 && n.layout != 0x222 &&
+		(head != 0x422 || n.groups > 3 && !n.startsWith("19", "20"))
 }
+
+// identifier is any grouping that reads as no date, amount or 1C document number.
+func identifier(n number) bool {
+	amount := n.only(sepSpace) && n.laidOut(0x33, 0x133, 0x233, 0x333, 0x1333, 0x2333, 0x3333, 0x133333) ||
+		n.groups == 2 && n.seps == sepDot || unbroken(n) && n.value(n.length-4, n.length) == 0
+	return serial(n) && !amount && !n.startsWith("0000")
+}
+
+// personalNumber is written as a СНИЛС, an ИНН or a card is.
+func personalNumber(n number) bool {
+	return identifier(n) && !n.startsWith("00") && (unbroken(n) || n.laidOut(0x3332, 0x92, 0x335))
+}
+
+func mistypedSNILS(n number) bool {
+	return unbroken(n) || n.laidOut(0x333, 0x3331, 0x3333, 0x3322, 0x3232, 0x2332)
+}
+
+func mistypedCard(n number) bool {
+	return unpadded(n) || n.laidOut(0x444, 0x4442, 0x4443, 0x4445, 0x44444, 0x4434, 0x4344, 0x3444)
+}
+
+func mistypedPassport(n number) bool { return unbroken(n) || n.laidOut(0x47, 0x227) }
+
+func mistypedAccount(n number) bool { return unbroken(n) && n.startsWith("40", "42") }
+
+func printedCard(n number) bool { return n.layout == 0x4444 && bankCard(n) }
 
 func soleTraderNumber(n number) bool { return unbroken(n) && n.startsWith("3") }
 

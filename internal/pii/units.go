@@ -16,8 +16,16 @@ func (p *pass) units(at int) units {
 			label = p.next(label)
 		}
 		digits := p.unitNumber(label)
+		if end := p.floorEnd(label); end > 0 && u.count > 0 {
+			u.end = end
+			continue
+		}
 		if u.count == 0 && label.Kind == lex.Digits {
 			digits = label
+		}
+		if digits.Len() == len("А") && p.capitalised(digits) && p.is(label, "лит", "литер", "литера", "корп", "корпус") {
+			u.end = digits.End
+			continue
 		}
 		if digits.Kind != lex.Digits || digits.Len() > 4 || p.isMeasure(digits) {
 			break
@@ -39,6 +47,21 @@ func (p *pass) units(at int) units {
 		}
 	}
 	return u
+}
+
+// floorEnd reads «3 этаж» or «2-й подъезд», or gives 0.
+func (p *pass) floorEnd(digits lex.Item) int {
+	if digits.Kind != lex.Digits || digits.Len() > 2 {
+		return 0
+	}
+	it := p.next(digits)
+	if it.Is('-') {
+		it = p.next(p.next(it))
+	}
+	if p.is(it, "этаж", "эт", "подъезд") {
+		return it.End
+	}
+	return 0
 }
 
 // unitNumber gives the number after a word such as «д.» or «кв.».

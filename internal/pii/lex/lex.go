@@ -72,6 +72,10 @@ func Next(text string, at int) Item {
 // Prev reads the last item that ends at or before the offset.
 func Prev(text string, at int) Item {
 	for at > 0 {
+		if text[at-1] == ' ' {
+			at--
+			continue
+		}
 		r, start := runeBefore(text, at)
 		switch kind := kindOf(r); kind {
 		case space:
@@ -79,7 +83,7 @@ func Prev(text string, at int) Item {
 		case Mark:
 			return Item{Start: start, End: at, Kind: Mark, Rune: Plain(r)}
 		default:
-			for start > 0 {
+			for start = runStart(text, start, kind); start > 0; {
 				r, before := runeBefore(text, start)
 				if kindOf(r) != kind {
 					break
@@ -94,6 +98,9 @@ func Prev(text string, at int) Item {
 
 // After reads the item that touches the offset from the right, or an Edge if a space does.
 func After(text string, at int) Item {
+	if at < len(text) && text[at] == ' ' {
+		return Item{Start: at, End: at}
+	}
 	if it := Next(text, at); it.Start == at {
 		return it
 	}
@@ -137,9 +144,7 @@ func isWideSpace(r rune) bool {
 
 func wordEnd(text string, at int) int {
 	for {
-		for isRussian(text, at) {
-			at += 2
-		}
+		at = russianEnd(text, at)
 		for at < len(text) && isLatin(text[at]) {
 			at++
 		}

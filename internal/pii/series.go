@@ -1,0 +1,72 @@
+package pii
+
+import (
+	"strings"
+
+	"zavesa/internal/pii/lex"
+)
+
+// widen takes in the bracket before an area code and the letters of a document's series.
+func (p *pass) widen(h hit) hit {
+	switch h.typ {
+	case Phone:
+		inside := p.text[h.start:h.end]
+		if open := lex.Prev(p.text, h.start); open.Is('(') && strings.Count(inside, ")") > strings.Count(inside, "(") {
+			h.start = open.Start
+		}
+	case Document, Policy, Passport:
+		h.start = p.seriesStart(h.start)
+		if h.typ == Policy {
+			h.end, _ = p.codeEnd(h.end)
+		}
+	}
+	return h
+}
+
+// seriesStart reads back over a series such as «IV-МЮ №» or «77 АВ».
+func (p *pass) seriesStart(start int) int {
+	lettered := false
+	it := lex.Prev(p.text, start)
+	for range 6 {
+		switch {
+		case it.Is('№'), it.Is('-'), p.cueOf(it) == cueNumber, it.Is(',') && !lettered:
+		case p.isSeries(it):
+			start, lettered = it.Start, true
+		case it.Kind == lex.Digits && it.Len() == 2 && lettered:
+			return it.Start
+		default:
+			return start
+		}
+		it = p.prev(it)
+	}
+	return start
+}
+
+// policyCode reads a number such as 0124-ДМС-778120/25, which each insurer builds in its own way.
+func (p *pass) policyCode(first lex.Item) hit {
+	end, digits := p.codeEnd(first.End)
+	if digits == 0 || digits+first.Len() < 6 || p.contextBefore(first.Start).label&cuePolicy == 0 {
+		return hit{}
+	}
+	if _, isDate := readDate(p.text, first); isDate {
+		return hit{}
+	}
+	return hit{p.seriesStart(first.Start), end, rulePolicy}
+}
+
+// codeEnd reads on over the capitals and digits that a hyphen, a slash or nothing joins, and counts the digits.
+func (p *pass) codeEnd(end int) (_, digits int) {
+	for range 8 {
+		it := lex.After(p.text, end)
+		if it.Is('-') || it.Is('/') {
+			it = lex.After(p.text, it.End)
+		}
+		if it.Kind == lex.Digits {
+			digits += it.Len()
+		} else if it.Kind != lex.Word || lex.CaseOf(it.In(p.text)) != lex.Upper {
+			break
+		}
+		end = it.End
+	}
+	return end, digits
+}

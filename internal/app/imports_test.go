@@ -35,7 +35,7 @@ var onlyImports = map[string][]string{
 var onlyImportedBy = map[string][]string{
 	// The SDK would send any string.
 	"github.com/modelcontextprotocol/go-sdk": {"mcpserver"},
-	"zavesa/internal/odata":                  {"odata", "infobase", "guard", "survey", "tools", "manage", "app"},
+	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "guard", "survey", "tools", "manage", "app"},
 	"zavesa/internal/tools":                  {"dispatch", "app"},
 	"zavesa/internal/onecsim":                {"onecsim", "app"},
 }

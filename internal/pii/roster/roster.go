@@ -41,6 +41,9 @@ func (r *Roster) Add(name string) {
 	isFirstName := func(word string) bool { return isInitial(word) || names.IsGivenName(word) }
 	for i, word := range words {
 		besideFirstName := i+1 < len(words) && isFirstName(words[i+1]) || i == 1 && len(words) == 2 && isFirstName(words[0])
+		if i+2 < len(words) && strings.Contains(name, word+"-"+words[i+1]) { // a double surname
+			besideFirstName = isFirstName(words[i+2])
+		}
 		if isInitial(word) || (names.IsGivenName(word) || names.IsOrdinaryWord(word)) && !besideFirstName {
 			continue
 		}

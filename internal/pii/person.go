@@ -50,8 +50,19 @@ func (p *pass) persons(dst []Span, from, to int) []Span {
 	return dst
 }
 
-// normalName gives Title Case with е for ё, and initials as «Фамилия И.О.».
+// normalName gives «Фамилия Имя Отчество» or «Фамилия И.О.» in the nominative. A
+// reading that would itself be read differently is not trusted.
 func normalName(value string) string {
+	plain := plainName(value)
+	normal := names.Nominative(plain)
+	if normal != plain && (plainName(normal) != normal || names.Nominative(normal) != normal) {
+		return plain
+	}
+	return normal
+}
+
+// plainName gives Title Case with е for ё, and no space between initials.
+func plainName(value string) string {
 	value = tidy(strings.ReplaceAll(value, "_", " "))
 	name := make([]rune, 0, 64)
 	letters := 0 // of the word being written

@@ -67,6 +67,9 @@ func (f *finder) wordAfter(at int) word {
 // takesNext reports whether the word goes on with the name.
 func (c *chain) takesNext(w *word) bool {
 	last := &c.last
+	if c.takesSyllable(w) {
+		return true
+	}
 	if w.likeness == noName || w.apart || w.is(firmEnding) {
 		return false
 	}
@@ -77,6 +80,8 @@ func (c *chain) takesNext(w *word) bool {
 	case w.likeness >= suffixed:
 		// In «Иван Петров Анна Белова» the second name starts.
 		return !complete || !w.has(dict.Familiar) && w.style == last.style && (!last.isSurnameLike() || last.likeness < suffixed || last.isGiven())
+	case w.latin && w.has(dict.Familiar) && c.givens == 0:
+		return true
 	case w.style == lex.Lower:
 		return last.style == lex.Lower && !complete && c.fitsUnmarked(w)
 	case w.style == lex.Upper && !(w.latin && last.latin):
@@ -84,11 +89,22 @@ func (c *chain) takesNext(w *word) bool {
 	case w.latin != last.latin:
 		return !complete && (w.isGiven() || w.likeness == unknown && last.has(dict.Familiar))
 	case w.latin:
-		return !complete && (w.likeness > ordinary || last.has(dict.Familiar) && c.fitsUnmarked(w)) && (w.style == last.style || len(w.text) > 3)
+		return (!complete || w.is(rareEnding)) && (w.likeness > ordinary || last.has(dict.Familiar) && c.fitsUnmarked(w)) && (w.style == last.style || len(w.text) > 3)
 	case w.likeness > ordinary:
 		return !complete || !last.is(surnameEnding) && !w.has(dict.Place) && c.first.isGiven()
 	}
-	return c.surnames == 0 && last.style == lex.Title && last.likeness > ordinary && !w.has(dict.Function)
+	return (c.surnames == 0 || c.words == 1 && last.likeness == unknown) && last.style == lex.Title && last.likeness > ordinary && !w.has(dict.Function)
+}
+
+// takesSyllable goes on through «Де Ври» and «Ким Су Ан», whose parts spell ordinary words.
+func (c *chain) takesSyllable(w *word) bool {
+	last := &c.last
+	if !w.exists() || w.apart || w.style != lex.Title || last.style != lex.Title || w.latin != last.latin ||
+		last.is(surnameEnding) && !last.isGiven() || last.has(dict.Patronymic) {
+		return false
+	}
+	return w.is(particle) && w.text != "Да" || last.is(particle) && c.words > 1 ||
+		!w.latin && len(w.text) <= len("Ким") && !w.is(ordinaryWord) && !c.first.has(dict.Familiar)
 }
 
 // fitsUnmarked weighs a doubtful word where letter case says nothing.
@@ -133,7 +149,7 @@ func (c *chain) takesPrevious(w *word, before cue) bool {
 	complete := c.givens > 0 && c.surnames > 0
 	switch {
 	case w.style == lex.Lower && c.first.style != lex.Lower:
-		return false
+		return w.latin && w.has(dict.Familiar) && c.givens == 0
 	case w.likeness >= suffixed:
 		return !complete
 	case w.latin && w.style != lex.Lower:

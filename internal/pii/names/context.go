@@ -1,6 +1,8 @@
 package names
 
 import (
+	"strings"
+
 	"zavesa/internal/pii/lex"
 	"zavesa/internal/pii/names/dict"
 )
@@ -41,7 +43,7 @@ func (f *finder) cueBefore(at int) cue {
 	c.Item, c.capital, c.traits = it, !startsSmall(text), words.ByStart(text)
 	switch {
 	case comma:
-		c.traits &= address
+		c.traits &= address | signature
 	case c.dotted && it.Len() > len("просп"):
 		c.traits = 0
 	case c.dotted && isCyrillic(text):
@@ -49,7 +51,17 @@ func (f *finder) cueBefore(at int) cue {
 	case !c.dotted && !c.labelled:
 		c.facts = dict.Find(text)
 	}
+	if c.is(firm|settlement) && !c.quoted || c.labelled && !comma && c.is(paper) {
+		// «владелец кафе» and «держатель карты:» speak of a person.
+		if words.ByStart(lex.Prev(f.text, it.Start).In(f.text))&occupation != 0 && !c.capital {
+			c.traits = c.traits&settlement | occupation
+		}
+	}
 	switch text {
+	case "от":
+		if words.ByStart(lex.Prev(f.text, it.Start).In(f.text))&paper != 0 {
+			c.traits |= signature
+		}
 	case "с", "д", "п", "м", "х", "ш":
 		if c.dotted {
 			c.traits |= shortSettlement
@@ -86,8 +98,45 @@ func (c cue) namesSettlement(w *word) bool {
 
 // personActs tells «сказал Мбеки» and «Мбеки отметил».
 func (f *finder) personActs(c *chain, before cue) bool {
-	return before.is(deed) && !before.labelled && !before.quoted ||
-		words.ByStart(lex.Next(f.text, c.End).In(f.text))&deed != 0 && !before.has(dict.Thing|dict.Being) && !before.is(placePreposition)
+	return before.is(deed) && !before.labelled && !before.quoted && !mayBeDative(&c.first) ||
+		words.ByStart(f.predicate(c))&deed != 0 && !before.has(dict.Thing|dict.Being) && !before.is(placePreposition)
+}
+
+// mayBeDative tells whom a person speaks to, which is as often a newspaper.
+func mayBeDative(w *word) bool {
+	return strings.HasSuffix(w.text, "ям") || strings.HasSuffix(w.text, "ам")
+}
+
+// predicate gives the word after a name, past «также», «уже не» and the like.
+func (f *finder) predicate(c *chain) string {
+	it := lex.Next(f.text, c.End)
+	for range 2 {
+		if facts := dict.Find(it.In(f.text)); it.Kind != lex.Word || !facts.Has(dict.Function|dict.Other) || facts.Has(dict.Verb) || it.Len() <= len("и") {
+			break
+		}
+		it = lex.Next(f.text, it.End)
+	}
+	return it.In(f.text)
+}
+
+var pastTense = lex.NewLexicon(map[trait]string{deed: "*л *ла *лся *лась"})
+
+// isSubject reports whether the word is someone who did something.
+func (f *finder) isSubject(c *chain, before cue) bool {
+	verb := f.predicate(c)
+	return pastTense.ByEnd(verb) != 0 && dict.Find(verb).Has(dict.Verb) && !before.quoted && !before.is(placePreposition|firm) &&
+		(!before.has(dict.Thing) || before.has(dict.Function))
+}
+
+// hasArticle tells «аль-Хаким».
+func (f *finder) hasArticle(c *chain) bool {
+	return strings.HasSuffix(f.text[:c.Start], " аль-") || strings.HasSuffix(f.text[:c.Start], " эль-")
+}
+
+// translatesLastName tells the original spelling in «Ян Кубат (Jan Kubat)».
+func (f *finder) translatesLastName(c *chain) bool {
+	bracket := lex.Prev(f.text, c.Start)
+	return bracket.Is('(') && f.pending.Form != None && lex.Prev(f.text, bracket.Start).End == f.pending.End && lex.Next(f.text, c.End).Is(')')
 }
 
 // namesSomethingElse tells streets, firms, goods and program code.
@@ -98,7 +147,7 @@ func (f *finder) namesSomethingElse(c *chain, before cue) bool {
 	switch {
 	case f.followsDedication(before) || namesAPlace(f.text, c.Start):
 		return true
-	case before.is(firm) && !before.labelled && (before.quoted || lone || c.best < suffixed || before.facts&dict.Ordinary == 0 || c.first.latin):
+	case before.is(firm) && !before.labelled && (before.quoted || lone || c.best < suffixed || before.Len() <= len("ФГУП") || c.first.latin):
 		return true
 	case before.quoted && !before.is(occupation|introduction|paper|address) && (before.has(dict.Thing) || c.best < suffixed ||
 		lone && !c.first.is(surnameEnding) && !c.first.has(dict.Familiar)):
@@ -148,5 +197,5 @@ func (f *finder) isIdentifier(c *chain) bool {
 		return false
 	}
 	owner := lex.Before(f.text, prev.Start)
-	return next.Is('(') && c.best < named || prev.Is('.') && owner.Kind == lex.Word && !startsSmall(owner.In(f.text))
+	return next.Is('(') && c.best < named || c.first.latin && lex.Next(f.text, c.End).Is('@') || prev.Is('.') && owner.Kind == lex.Word && !startsSmall(owner.In(f.text))
 }

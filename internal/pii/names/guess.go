@@ -1,6 +1,8 @@
 package names
 
 import (
+	"strings"
+
 	"zavesa/internal/pii/lex"
 	"zavesa/internal/pii/names/dict"
 )
@@ -40,6 +42,9 @@ func (f *finder) guess(it lex.Item) Name {
 	}
 	f.recent.add(&c.first)
 	f.recent.add(&c.last)
+	if hyphen := lex.Before(f.text, c.Start); f.hasArticle(&c) {
+		c.Start = lex.Before(f.text, hyphen.Start).Start
+	}
 	switch {
 	case seed.latin:
 		c.Form = Latin
@@ -71,16 +76,27 @@ func (f *finder) leads(c *chain, before cue) bool {
 	case w.isGiven() && c.second.isSurnameLike() && c.second.likeness >= ambiguous, w.isGiven() && c.second.has(dict.Patronymic):
 		return !w.has(dict.Function) && (!w.has(dict.Place) || w.has(dict.Familiar|dict.MaleName) || c.givens == 1) &&
 			(w.style == lex.Title || c.second.likeness >= suffixed || w.has(dict.MaleName|dict.FemaleName))
-	case w.style != lex.Title && !(w.latin && w.style == lex.Upper):
+	case w.style == lex.Lower || w.style == lex.Upper && !w.latin:
 		return false
 	case w.latin:
-		return w.isGiven() && (c.best >= suffixed || before.is(address|occupation) || !w.has(dict.Ordinary|dict.Place) && len(w.text) > 4) ||
-			w.likeness == unknown && before.is(occupation) && c.words == 2
+		if f.translatesLastName(c) {
+			return true
+		}
+		if w.isGiven() {
+			return c.best >= suffixed || before.is(address|occupation) || c.second.is(rareEnding|surnameEnding) ||
+				w.has(dict.Familiar) && c.second.likeness > ordinary
+		}
+		return w.likeness > ordinary && c.words == 2 &&
+			(before.is(occupation|signature) || c.second.is(rareEnding) && before.Kind != lex.Word)
 	case w.isGiven():
-		return c.second.style == lex.Title && c.second.likeness > ordinary && !w.has(dict.Function) &&
-			(!c.second.isGiven() || !w.has(dict.Place))
+		return c.second.style == lex.Title && (c.second.likeness > ordinary || c.second.is(particle) || c.words > 2 && !before.startsSentence) &&
+			(!w.has(dict.Function) || !before.startsSentence) && (!c.second.isGiven() || !w.has(dict.Place))
 	case w.likeness == unknown || w.likeness == ambiguous && !w.has(dict.Place|dict.Organisation) && !before.startsSentence:
-		return c.second.style == lex.Title && !c.second.isGiven() && c.second.likeness > ordinary
+		if c.second.isGiven() && c.words > 2 && (mayBeGenitive(w) || before.has(dict.Thing)) {
+			return false // глава Росавиации Иван Петров
+		}
+		return c.second.style == lex.Title && (c.second.likeness > ordinary || c.words > 2 ||
+			w.likeness == unknown && !c.second.has(dict.Place|dict.Quality) && !before.startsSentence && !before.is(placePreposition))
 	}
 	return false
 }
@@ -89,7 +105,7 @@ func (f *finder) leads(c *chain, before cue) bool {
 func (f *finder) standsAlone(c *chain, before cue) bool {
 	w := &c.first
 	if before.introduces() && (w.style != lex.Lower && !w.has(dict.Function) && w.likeness > ordinary ||
-		w.style == lex.Title && before.is(introduction) && !w.has(dict.Function|dict.Quality) && !before.capital ||
+		w.style == lex.Title && before.is(introduction) && !w.has(dict.Function|dict.Quality|dict.Place) && !before.capital ||
 		!w.latin && w.likeness > ordinary && !w.has(dict.Function) && (before.is(introduction) || w.isGiven() || w.likeness == suffixed)) {
 		return true
 	}
@@ -97,10 +113,12 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 	switch {
 	case w.likeness == named && w.style == lex.Title:
 		return !w.latin || w.has(dict.Familiar|dict.Surname|dict.Patronymic)
+	case w.likeness == named && w.style == lex.Lower && (w.has(dict.OfMany) || strings.HasSuffix(w.text, "ых")):
+		return before.is(occupation|address) || f.personActs(c, before)
 	case w.likeness == named:
 		return w.has(dict.Familiar) || w.is(surnameEnding) || w.has(dict.Patronymic) || lex.Letters(w.text) > 5 || initialled
 	case w.style == lex.Lower:
-		return w.likeness == suffixed && (endsLikeIvanov(w.text) || before.is(occupation) || w.latin && before.is(address)) ||
+		return w.likeness == suffixed && (endsLikeIvanov(w.text) || before.is(occupation) && sharedEndings.ByEnd(w.text) == 0 || w.latin && before.is(address)) ||
 			w.has(dict.Surname) && w.is(surnameEnding) && (f.personActs(c, before) || before.is(occupation))
 	case w.likeness == suffixed:
 		return f.suffixSuffices(c, before) || initialled
@@ -113,9 +131,9 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 	case w.likeness == ordinary:
 		return w.has(dict.OfMany) && w.is(surnameEnding) && (initialled || f.personActs(c, before) || before.is(occupation) && !before.capital)
 	case w.latin:
-		return f.personActs(c, before) || c.initials > 1
+		return before.is(signature) && before.labelled || c.initials > 1 || f.personActs(c, cue{})
 	}
-	return f.personActs(c, before) || initialled || before.is(occupation) && !mayBeGenitive(w) ||
+	return f.personActs(c, before) || f.isSubject(c, before) || f.hasArticle(c) || initialled || before.is(occupation) && !mayBeGenitive(w) ||
 		w.is(rareEnding) && lex.Letters(w.text) > 5 && !before.has(dict.Thing) && !before.is(placePreposition) && !before.startsSentence
 }
 
@@ -145,14 +163,15 @@ func (f *finder) nameOutweighs(c *chain, before cue) bool {
 	next := lex.Next(f.text, c.End)
 	after := dict.Find(next.In(f.text))
 	switch {
-	case w.has(dict.Function):
+	case w.has(dict.Function), next.Kind == lex.Digits && w.has(dict.Thing):
 		return false
 	case w.latin:
 		return f.personActs(c, before) || before.is(occupation) || w.has(dict.Surname) && w.is(surnameEnding) && !isTown(w) && !w.has(dict.Thing)
 	case w.has(dict.Place | dict.Organisation):
 		return w.has(dict.Surname) && w.is(surnameEnding) && !before.is(placePreposition) &&
-			(!isTown(w) || after.Has(dict.Verb) || before.is(occupation|deed) || before.has(dict.Verb)) || f.personActs(c, before) && w.has(dict.Surname)
-	case f.personActs(c, before), before.is(occupation) && !before.capital:
+			(!isTown(w) || after.Has(dict.Verb) || before.is(occupation|deed) || before.has(dict.Verb)) ||
+			!w.has(dict.Organisation) && f.personActs(c, before) && w.has(dict.Surname)
+	case f.personActs(c, before), before.is(occupation) && !before.capital, w.has(dict.Surname) && !w.has(dict.Thing|dict.Being) && f.isSubject(c, before):
 		return true
 	case w.has(dict.Surname) && w.is(surnameEnding) && !w.has(dict.Quality|dict.Thing|dict.Other):
 		return true // Козлов

@@ -15,6 +15,7 @@ const (
 	wordlikeGiven
 	slavicEnding
 	weakEnding
+	westernEnding
 	english
 	englishEnding
 )
@@ -25,6 +26,7 @@ var latinWords = lex.NewLexicon(map[latinTrait]string{
 	slavicEnding: `*ov//a/u/oy/oi/ym *ev//a/u/oy/oi/ym *enko *chuk *yuk *iuk *shvili *dze *ovich//a/u *evich//a/u *ovn/a/y/e *evn/a/y/e *ichna
 		*sk/iy/ii/ij/aya/aia/aja *tsky *vsky *nsky *ski *kin//a *khin//a *shin//a *nyan *syan *ryan`,
 	weakEnding:    "*in//a *yn//a *yan *ian *sky *ko *uk *ykh *ich *off",
+	westernEnding: "*son *sen *man *mann *ley *ford *well *field *wood *berg *stein *ton *worth *ez *ini *elli *etti *smith *meyer *escu *oglu",
 	english:       englishWords,
 	englishEnding: "*tion//s *sion//s *ment//s *ness *ity *ware *able *ized *ated *ics *ology *ance *ence *ship *less *ful *tive *ting *ding",
 })
@@ -41,17 +43,20 @@ func (w *word) weighLatin() {
 	if traits&(slavicEnding|weakEnding) != 0 && len(half) > 4 {
 		w.traits |= surnameEnding
 	}
+	if traits&westernEnding != 0 && len(half) > 5 {
+		w.traits |= rareEnding
+	}
 	switch {
 	case traits&foreignGiven != 0:
 		w.facts, w.likeness = dict.Given|dict.Familiar, named
 	case traits&wordlikeGiven != 0:
-		w.facts, w.likeness = dict.Given|dict.Thing, ambiguous
+		w.facts, w.likeness = dict.Given|dict.Familiar|dict.Thing, ambiguous
 	case len(half) < 2 || traits&(english|englishEnding) != 0 || w.is(introduction|address|firm|firmEnding|street|placeNoun|deed),
 		isCamelCase(w.text) && !w.has(dict.Familiar|dict.Surname), w.text[0] > 0xC5:
 		w.facts, w.likeness = dict.Function, noName
 	case w.has(dict.Familiar) && w.has(dict.MaleName|dict.FemaleName) && len(half) > 3,
 		w.has(dict.Surname|dict.Patronymic) && w.is(surnameEnding) && !w.has(dict.Place|dict.Thing) &&
-			(traits&slavicEnding != 0 || len(half) > 5):
+			(traits&slavicEnding != 0 || len(half) > 5 && w.style != lex.Lower):
 		w.likeness = named
 	case w.isGiven() && (len(half) > 3 || w.has(dict.Familiar)), w.has(dict.Surname) && w.is(surnameEnding):
 		w.likeness = ambiguous
@@ -96,4 +101,4 @@ const englishWords = `the a an and or of in on at by for with without is are was
 	design auto oil gas energy power tech software digital global international national trade business capital finance life
 	moscow russia russian america china london paris berlin january february march july august september october november december
 	monday tuesday wednesday thursday friday saturday sunday windows linux java excel word black white red blue green
-	ip za na po ot dlya iz perevod oplata`
+	mom dad little big east west north south ip za na po ot dlya iz perevod oplata`

@@ -1,7 +1,7 @@
 package names
 
 // ordinaryWords often stand beside a name in business text.
-const ordinaryWords = functionWords + labels + roles + papers
+const ordinaryWords = functionWords + labels + brands + " " + roles + papers
 
 const functionWords = `в во на за от до по из со об обо для при про без под над перед через между у к ко с о и а но или
 	либо не ни да нет же бы то это этот эта что как если когда где кто он она они оно мы вы ты я его ее их ему ей им нам вам
@@ -44,13 +44,15 @@ const (
 	introductions = `зовут звать фио фамили/я/и/ю/ей отчеств/о/а господин//а/у/ом/е госпож* гражданин//а/у/ом гражданк/а/и/е/у/ой
 		мистер//а/у/ом миссис мисс сэр//а/у мадам ип уважаем/ый/ая mr mrs ms dr fio cardholder surname`
 	// addresses may be followed by a name.
-	addresses = `имя имени я это здравствуйте привет спасибо уважением от для name holder payer payee sender recipient beneficiary
-		client customer dear regards from to ot klient poluchatel platelshik`
+	addresses = `это спасибо от для from to ot ` + signatures
+	// signatures are followed by a name more often than not.
+	signatures = `имя я здравствуйте привет уважением name holder payer payee sender recipient beneficiary
+		client customer dear regards klient poluchatel platelshik`
 	moreRoles = `премьер* сенатор* мэр//а/у/ом канцлер* корол/ь/я/ю/ем/ева/евы принц//а/у/есса князь князя генерал//а/у/ом полковник*
 		капитан//а/у/ом майор//а/у лейтенант* лидер//а/у/ом тренер* игрок//а/у футболист* хоккеист* нападающ* защитник* вратар*
 		актер* актрис* режиссер* пев/ец/ца/ица/ицы писател* поэт//а/у/ом художник* композитор* журналист* корреспондент* аналитик
 		эксперт//а/у/ом учен/ый/ого бизнесмен* посол посла спикер* прокурор* следовател* оператор//а/у/ом консультант* держател*
-		абонент* друг//а/у/ом подруг* мам/а/ы/е/у/ой пап/а/ы/е/у/ой бабушк* дедушк* дяд/я/и/е/ю тет/я/и/е/ю сосед//а/у/ка `
+		абонент* друг//а/у/ом подруг* мам/а/ы/е/у/ой пап/а/ы/е/у/ой бабушк* дедушк* дяд/я/и/е/ю тет/я/и/е/ю сосед//а/у/ка шеф//а основател* космонавт* `
 	// deeds are what people do, and programs or firms seldom.
 	deeds = `сказал//а говорил//а говорит заявил//а заявляет отметил//а отмечает подчеркнул//а добавил//а рассказал//а пояснил//а
 		объяснил//а уточнил//а считает полагает признал//а/ся/ась пообещал//а выразил//а напомнил//а спросил//а ответил//а возразил//а
@@ -72,5 +74,8 @@ const (
 	// firmEndings follow the name of a firm.
 	firmEndings = `групп холдинг банк плюс трейд моторс пресс таймс ньюс тревел сервис центр систем системс лтд инк
 		inc ltd llc gmbh corp co group holding bank motors press times news company foundation university institute systems`
-	particles = `де дер ден ван фон дель делла ди да дос ду ла ле аль эль ас ад ар аш ибн бен бин de der van von del di da la le al el bin`
+	// brands are the unlisted words that business text is fullest of.
+	brands = `сбер* тинькоф* битрикс* диадок* сбис* эвотор* атол//а озон//а/е вайлдберриз* авито ватсап* вотсап* вайбер* телеграм* сдэк* боксберри
+		госуслуг* эксел* ворд//а/е виндовс* линукс* андроид* айфон* самсунг* сяоми гугл* ютуб* яндекс* билайн* юкасс* росатом* роскосмос* алиэкспресс*`
+	particles = `де дер ден ван фон дель делла ди да дос ду ла ле аль эль ас ад ар аш ибн бен бин абу абд de der van von del di da la le al el bin`
 )

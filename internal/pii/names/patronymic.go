@@ -31,6 +31,9 @@ func atPatronymic(text string, word lex.Item, ending trait) Name {
 		return Name{}
 	}
 	name := Name{Start: first.Start, End: last.End, Form: Full}
+	if left == possible && before.facts().Has(dict.Ordinary) && !before.facts().Has(dict.Surname) && !agrees(before, first) {
+		left = unlikely
+	}
 	switch {
 	case left > unlikely && left >= right:
 		name.Start = before.Start
@@ -43,6 +46,19 @@ func atPatronymic(text string, word lex.Item, ending trait) Name {
 		return Name{}
 	}
 	return name
+}
+
+// events are the endings of what a person has or does, rather than of a surname in an oblique case.
+var events = lex.NewLexicon(map[trait]string{ordinaryEnding: "*ие *ье *ия *ии *сть *ство *ны *ты *ды *ры *ция"})
+
+// agrees tells «Кочерге Анне» from «Заявление Анны»: before a name in an oblique
+// case, a thing is rather something that the person has.
+func agrees(surname, given part) bool {
+	facts := surname.facts()
+	if given.facts().Has(dict.MaleName|dict.FemaleName) || !given.facts().Has(dict.Given) || facts.Has(dict.Being|dict.Quality|dict.OfMany) {
+		return true
+	}
+	return events.ByEnd(surname.text) == 0
 }
 
 // isGivenName weighs the word before a patronymic. The less letter case says,

@@ -57,10 +57,12 @@ func (w *word) isSurnameLike() bool {
 func (w *word) weigh() likeness {
 	letters := lex.Letters(w.text)
 	switch {
-	case letters < 2, w.is(lookalike):
+	case letters < 2, w.is(lookalike), w.is(brand) && !w.has(dict.Surname):
 		return noName
 	case w.has(dict.Familiar):
 		return named
+	case w.isGiven() && w.style == lex.Title && w.is(occupation) && letters < 6:
+		return ambiguous // Жене
 	case w.is(ordinaryWord|occupation) && (w.facts != 0 || w.style != lex.Title) && (w.style == lex.Lower || !w.is(surnameEnding)):
 		return noName
 	case w.has(dict.Personal) && (w.has(dict.Ordinary|dict.Place|dict.Organisation) || letters < 3):

@@ -21,6 +21,8 @@ const (
 
 	introduction
 	address
+	signature
+	brand
 	occupation
 	deed
 	paper
@@ -73,6 +75,8 @@ var words = lex.NewLexicon(map[trait]string{
 
 	introduction:     introductions,
 	address:          addresses,
+	signature:        signatures,
+	brand:            brands,
 	occupation:       roles + moreRoles,
 	deed:             deeds,
 	paper:            papers,

@@ -43,7 +43,9 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 	if u.labelled || u.end > end && (proper || sure) || proper && sure && nameEnd > 0 {
 		return p.address(start, u)
 	}
-	if nameEnd > 0 && (proper || sure) && p.formOf(lex.Prev(p.text, nameEnd))&(formHonour|formOfTown) != 0 {
+	// «Проезд Иванова» is a fare, and «Площадь Магазина 120 кв. м» an area.
+	ambiguous := p.is(marker, "проезд", "проезда") || lex.Next(p.text, end).Kind == lex.Digits
+	if nameEnd > 0 && (proper && !ambiguous || sure) && p.formOf(lex.Prev(p.text, nameEnd))&(formHonour|formOfTown) != 0 {
 		return p.address(start, u)
 	}
 	// «Общая площадь» has its capital only for starting a sentence.

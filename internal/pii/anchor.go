@@ -9,6 +9,7 @@ const (
 	anchorStreet     anchor = 1 << iota
 	anchorSureStreet        // has no other meaning, so needs no house after it
 	anchorContracted        // is a street only with a hyphen: б-р
+	anchorNumbered          // is a street only with a number before it and a house after it
 	anchorEnglishStreet
 	anchorCrossing
 	anchorHouse
@@ -34,9 +35,10 @@ var anchors = lex.NewLexicon(map[anchor]string{
 	anchorStreet: `улицы пр пер пл площад/ь/и ш шоссе проезд//а/е набережн/ая/ой/ую бул туп тупик//е алле/я/е/и тракт//е
 		снт днт ul`,
 	anchorContracted:    "б",
+	anchorNumbered:      "лини/я/и квартал//е",
 	anchorEnglishStreet: "street st avenue ave road rd boulevard blvd lane drive way square court place loop highway parkway terrace",
 	anchorCrossing:      "перекрест/ок/ке/ка пересечени/е/и/я угол углу",
-	anchorHouse:         "д дом//а/е/у вл влд двлд владение уч участок d dom",
+	anchorHouse:         "д дом//а/е/у вл влд двлд владение домовладение уч участок d dom",
 	anchorFlat:          "кв квартир/а/е/ы/у kv apt",
 	anchorSecret:        "парол/ь/я/ем/ю password passwd pwd pass secret секрет токен//а/ом token apikey key ключ слово",
 	anchorScheme:        "bearer basic",
@@ -44,7 +46,7 @@ var anchors = lex.NewLexicon(map[anchor]string{
 	anchorNumeral:       numeralWords,
 	anchorMonth:         russianMonths + " " + englishMonths,
 	anchorBorn:          "урожен/ец/ка/ца/ки/цем/кой родил/ся/ась рождения birthplace",
-	anchorIssued:        "выдан//о/ный/ного/ным",
+	anchorIssued:        "выдан//о/ный/ного/ным выдачи",
 	anchorAt:            "собака собачка at",
 	anchorUnit: `к кор корп корпус//е/а стр строен строени/е/и/я оф офис//е пом помещ помещение комн ком комната каб кабинет
 		эт этаж//е подъезд//е под лит литер//а korp suite`,
@@ -83,6 +85,8 @@ func (p *pass) atAnchor(word lex.Item, role anchor) hit {
 		return p.house(word, role)
 	case role&anchorEnglishStreet != 0:
 		return p.englishStreet(word)
+	case role&anchorNumbered != 0:
+		return p.numberedStreet(word)
 	case role&anchorCrossing != 0:
 		return p.crossing(word)
 	}

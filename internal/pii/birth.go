@@ -34,7 +34,7 @@ func (p *pass) birthDate(first lex.Item) hit {
 }
 
 func (p *pass) labelledBorn(at int) bool {
-	c := p.contextBefore(at)
+	c := p.nearBefore(at)
 	return c.near&cueBirth != 0 && c.near&(cueIssued|cuePaper) == 0
 }
 
@@ -50,16 +50,18 @@ func (p *pass) followsName(first lex.Item, d date) bool {
 	if it.Is(',') || it.Is('(') {
 		it = p.prev(it)
 	}
+	personal := false
 	for range 3 {
 		if it.Is('.') && p.prev(it).Len() == len("И") {
-			it = p.prev(it)
+			it, personal = p.prev(it), true
 		}
+		personal = personal || p.formOf(it)&formPatronymic != 0
 		if !p.capitalised(it) || isLatinWord(p.text, it) || p.is(it, "от", "с", "по", "до") && !p.next(it).Is('.') {
 			return false
 		}
 		it = p.prev(it)
 	}
-	return true
+	return personal
 }
 
 // saysBorn tells «г.р.», «г/р», «года рождения» and «— дата рождения».

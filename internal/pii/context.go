@@ -14,11 +14,10 @@ type context struct {
 	business bool
 }
 
-// A readContext is a context and the offset at which it holds.
+// A readContext is a context with the offset at which it holds and the most words read for it.
 type readContext struct {
 	context
-	at   int
-	read bool
+	at, words int
 }
 
 const (
@@ -27,9 +26,14 @@ const (
 	maxContextItems = 32
 )
 
-func (p *pass) contextBefore(at int) context {
-	if !p.last.read || p.last.at != at {
-		p.last = readContext{p.readBack(at), at, true}
+func (p *pass) contextBefore(at int) context { return p.contextWithin(at, farWords) }
+
+// nearBefore is cheaper than contextBefore, and gives only the near cues and the label right.
+func (p *pass) nearBefore(at int) context { return p.contextWithin(at, nearWords) }
+
+func (p *pass) contextWithin(at, maxWords int) context {
+	if p.last.words < maxWords || p.last.at != at {
+		p.last = readContext{p.readBack(at, maxWords), at, maxWords}
 	}
 	return p.last.context
 }
@@ -37,22 +41,25 @@ func (p *pass) contextBefore(at int) context {
 // readBack reads back to the first word that names an ordinary number.
 // A word stops being near once it has a number of its own, unless the
 // candidate goes on that number's list.
-func (p *pass) readBack(at int) (c context) {
+func (p *pass) readBack(at, maxWords int) (c context) {
 	words, taken, listed := 0, false, false
 	it := lex.Prev(p.text, at)
 	for range maxContextItems {
-		if it.Kind == lex.Edge || words == farWords {
+		if it.Kind == lex.Edge || words == maxWords {
 			break
 		}
 		switch it.Kind {
 		case lex.Digits:
-			if words == 0 && c.far == 0 && p.last.read && p.last.at == it.Start && p.last.far == 0 {
+			if words == 0 && c.far == 0 && p.last.words == maxWords && p.last.at == it.Start && p.last.far == 0 {
 				return context{business: p.last.business} // a row of numbers is read back only once
 			}
 			listed = true
 			taken = taken || words > 0
 		case lex.Word:
 			meaning := p.meaningOf(it)
+			if words == 0 {
+				meaning |= humpCues(it.In(p.text))
+			}
 			if meaning&cueOrdinary != 0 && !p.pairedWithINN(it) {
 				c.ordinary, c.business = words == 0 && !listed, true
 				return c
@@ -65,7 +72,8 @@ func (p *pass) readBack(at int) (c context) {
 				meaning |= cueCardCode
 			}
 			// A brand takes the label for itself: «телефон Nokia 105220».
-			taken = taken || meaning == 0 && isLatinWord(p.text, it) && !p.isSeries(it)
+			series := meaning == 0 && p.isSeries(it)
+			taken = taken || meaning == 0 && isLatinWord(p.text, it) && !series
 			c.far |= meaning
 			if words < nearWords && !taken {
 				c.near |= meaning
@@ -73,7 +81,7 @@ func (p *pass) readBack(at int) (c context) {
 					c.label |= meaning
 				}
 			}
-			if meaning != cueNumber && !p.isSeries(it) {
+			if meaning != cueNumber && !series {
 				words++
 			}
 		}
@@ -91,6 +99,9 @@ func (p *pass) cuesAfter(at int) (c cue) {
 		}
 		c |= p.cueOf(it)
 		it = p.next(it)
+	}
+	if c&cueOrdinary != 0 {
+		return c &^ cueNumber // «номер партии»
 	}
 	return c
 }
@@ -114,10 +125,34 @@ func (p *pass) meaningOf(word lex.Item) cue {
 	switch {
 	case word.Len() <= len("я"):
 		return meaning | p.abbreviation(word)
-	case meaning == cueBirth && word.Len() == len("др") && p.is(p.prev(word), "и"):
+	case meaning == cueBirth && word.Len() == len("др") && p.is(p.prev(word), "и"),
+		meaning == cuePassport && p.is(p.prev(word), "технический", "технического", "тех"):
 		return 0
 	}
 	return meaning
+}
+
+// humpCues gives the cues of the parts of a name such as «ИННПлательщика» or «НомерТелефона».
+func humpCues(word string) (c cue) {
+	const longest = 96
+	if len(word) > longest || len(word) < len("ИННо") {
+		return 0
+	}
+	start, lastAt, lastCapital := 0, 0, true
+	for at, r := range word {
+		capital := 'А' <= r && r <= 'Я' || 'A' <= r && r <= 'Z'
+		switch {
+		case capital && !lastCapital:
+			c, start = c|cues.ByStart(word[start:at]), at
+		case !capital && lastCapital && lastAt > start:
+			c, start = c|cues.ByStart(word[start:lastAt]), lastAt
+		}
+		lastAt, lastCapital = at, capital
+	}
+	if start == 0 {
+		return 0
+	}
+	return c | cues.ByStart(word[start:])
 }
 
 // abbreviation reads a letter as the end of «в/у» or «д.р.», or as «т.» for a phone.
@@ -126,6 +161,9 @@ func (p *pass) abbreviation(letter lex.Item) cue {
 	if first := p.prev(mark); (mark.Is('/') || mark.Is('.')) && first.Kind == lex.Word && first.Len() <= len("я") {
 		if p.is(first, "г") && p.is(letter, "р") {
 			return cueBirth
+		}
+		if p.is(first, "н") && p.is(letter, "н") && p.is(p.prev(p.prev(first)), "и") {
+			return cueINN
 		}
 		return cues.ByStart(first.In(p.text) + letter.In(p.text))
 	}

@@ -68,6 +68,9 @@ func readDate(text string, first lex.Item) (d date, ok bool) {
 	} else {
 		d.month = bits.TrailingZeros32(months.ByStart(month.In(text)))
 	}
+	if d.month > 12 && first == day && month.Kind == lex.Digits && text[month.Start-1] == '/' {
+		d.day, d.month = d.month, d.day // the American order
+	}
 	return d, 1 <= d.day && d.day <= 31 && 1 <= d.month && d.month <= 12
 }
 

@@ -75,12 +75,18 @@ func (p *pass) mailboxStart(at int) int {
 		}
 		if it.Alnum() {
 			start = it.Start
-		} else if !strings.ContainsRune("._-+%", it.Rune) {
+		} else if !strings.ContainsRune("._-+%", it.Rune) && !p.isApostrophe(it) {
 			break
 		}
 		at = it.Start
 	}
 	return start
+}
+
+// isApostrophe tells the mark in o'hara from a quote.
+func (p *pass) isApostrophe(it lex.Item) bool {
+	before := lex.Before(p.text, it.Start)
+	return it.Is('\'') && before.Len() == 1 && isLatinWord(p.text, before)
 }
 
 // domainEnd finds the end of the last label that can be a top-level domain.
@@ -90,6 +96,9 @@ func (p *pass) domainEnd(at int) int {
 		it := lex.After(p.text, at)
 		if dot := spacedDot(p.text[at:], strings.HasPrefix); dot > 0 && last.Alnum() && end < at {
 			it = lex.Item{End: at + dot, Kind: lex.Mark, Rune: '.'}
+		}
+		if it.Is(',') && end < at && p.is(lex.After(p.text, it.End), "ru", "com", "net", "org") {
+			it.Rune = '.' // the Russian layout has a comma on that key
 		}
 		if !it.Alnum() && (last.Kind == lex.Edge || !strings.ContainsRune(".-_", it.Rune)) {
 			break

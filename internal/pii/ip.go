@@ -32,7 +32,7 @@ func (p *pass) ipv4(first lex.Item) hit {
 		strings.HasPrefix(address, "127.") || strings.HasPrefix(address, "0.") {
 		return hit{}
 	}
-	near := p.contextBefore(first.Start).near
+	near := p.nearBefore(first.Start).near
 	plausible := first.Len() > 1 && !strings.HasPrefix(address, "11.") &&
 		(large || strings.HasPrefix(address, "10.0.") || first.In(p.text) > "30" && lex.Prev(p.text, first.Start).Kind != lex.Edge)
 	if near&cueVersion != 0 || near&cueIP == 0 && !plausible {

@@ -18,6 +18,19 @@ var allRules, bareRules = func() (all, bare ruleIndex) {
 	return all, bare
 }()
 
+// fewestBareDigits is the length under which every rule asks for a near cue.
+const fewestBareDigits = 6
+
+// shortNumberCues let a year or a count be passed over after a look at three words.
+var shortNumberCues = func() (c cue) {
+	for _, r := range numberRules {
+		if r.min < fewestBareDigits {
+			c |= r.label | r.near
+		}
+	}
+	return c
+}()
+
 // A judge tries the rules on the runs of groups that share a start.
 type judge struct {
 	*pass
@@ -38,6 +51,9 @@ func (j *judge) ruleFor(n *number, end int) *rule {
 	if len(rules) == 0 || j.goesOn(end) {
 		return nil
 	}
+	if n.length < fewestBareDigits && j.nearBefore(j.start).near&shortNumberCues == 0 {
+		return nil
+	}
 	c := j.contextBefore(j.start)
 	for _, r := range rules {
 		if hasOneOf(c.label, r.label) && hasOneOf(c.near, r.near) && hasOneOf(c.far, r.far) &&
@@ -50,7 +66,7 @@ func (j *judge) ruleFor(n *number, end int) *rule {
 
 func (j *judge) fits(r *numberRule, c context, n *number, end int) bool {
 	next := lex.Next(j.text, end)
-	if next.Is('₽') || j.cueOf(next)&cueUnit != 0 && (n.length < 11 || r.label|r.topic != 0) {
+	if j.isAmount(r, n, next) {
 		return false
 	}
 	if r.after != 0 && j.cuesAfter(end)&r.after == 0 {
@@ -58,11 +74,25 @@ func (j *judge) fits(r *numberRule, c context, n *number, end int) bool {
 	}
 	if r.topic != 0 {
 		// Only a card is written in fours, so its layout outweighs a label; «от» dates a document.
-		ordinary := c.ordinary && (n.layout != 0x4444 || r.topic&cuePayment == 0) || c.business && r.rule == ruleUnnamed
+		ordinary := c.ordinary && (n.layout != 0x4444 || r.topic&cuePayment == 0)
+		if r.topic&cueOwn != 0 && unbroken(*n) && (c.business && c.label&cueOwn == 0 || c.label&cueRecord != 0 && n.length > 10) {
+			return false
+		}
 		return !ordinary && !j.glued && !j.is(next, "от") && j.speaksOf(r.topic, end)
 	}
 	// Only a phone's own punctuation outweighs a label such as «заказ».
 	return r.label|r.near|r.far != 0 || !c.ordinary && !j.glued || r.typ == Phone && (n.plus || n.groups > 2)
+}
+
+// isAmount goes by the unit after a number, or by «на» or «за» before a short one.
+func (j *judge) isAmount(r *numberRule, n *number, next lex.Item) bool {
+	if next.Is('₽') {
+		return true
+	}
+	if j.cueOf(next)&cueUnit == 0 {
+		return unbroken(*n) && n.length < 9 && r.typ != Phone && r.typ != Passport && j.is(lex.Prev(j.text, j.start), "на", "за")
+	}
+	return n.length < 11 || r.label|r.topic != 0 || n.length < 14 && r.near == 0 && r.typ != Phone
 }
 
 func (j *judge) speaksOf(topic cue, end int) bool {

@@ -33,6 +33,7 @@ const (
 	sepBracket
 	sepSign   // № or a word for it
 	sepSpoken // a word such as «тире» or «потом»
+	sepBreak  // a comma or a line's end, which mostly parts two numbers
 	sepOther
 )
 
@@ -81,6 +82,9 @@ func (p *pass) number(first lex.Item) hit {
 		if whole || n.groups == limit || n.length+group.Len() > maxDigits || inRow && n.layout == 0x11 {
 			break
 		}
+		if sep&sepBreak != 0 && (longest.found() || p.contextBefore(j.start).label&(cueINN|cueSNILS|cueCard|cuePassport) == 0) {
+			break
+		}
 		n.length += copy(n.digits[n.length:], group.In(p.text))
 		n.layout = n.layout<<4 | uint64(min(group.Len(), 0xF))
 		n.seps |= sep
@@ -123,6 +127,8 @@ func (p *pass) nextGroup(group lex.Item) (lex.Item, separator) {
 				sep |= sepSpace
 			}
 			return it, sep
+		case (it.Is(',') || it.Is('\n')) && sep == 0 && !comma && p.next(it).Kind == lex.Digits && (it.Is('\n') || p.text[it.End] == ' '):
+			return p.next(it), sepBreak
 		case it.Is('-'):
 			sep |= sepDash
 		case it.Is('.'):

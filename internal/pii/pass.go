@@ -149,7 +149,7 @@ func (p *pass) pastDot(word lex.Item) lex.Item {
 // is reports whether the item is one of the words, in any letter case.
 func (p *pass) is(it lex.Item, words ...string) bool {
 	for _, word := range words {
-		if it.Len() == len(word) && strings.EqualFold(it.In(p.text), word) {
+		if it.Len() == len(word) && it.Kind == lex.Word && strings.EqualFold(it.In(p.text), word) {
 			return true
 		}
 	}

@@ -9,12 +9,16 @@ func (p *pass) placesStart(start int) int {
 		if it.Is('.') && p.anchorOf(p.prev(it))&anchorPlace != 0 {
 			it = p.prev(it)
 		}
+		district := p.is(it, "н", "он") && p.prev(it).Is('-') && p.is(p.prev(p.prev(it)), "р")
+		if district {
+			it = p.prev(p.prev(it))
+		}
 		switch {
 		case it.Kind == lex.Digits && it.Len() == 6 && p.prev(it).Kind != lex.Digits:
 			return it.Start
 		case it.Kind != lex.Word:
 			return start
-		case p.anchorOf(it)&anchorPlace != 0:
+		case district, p.anchorOf(it)&anchorPlace != 0:
 			name, proper := p.nameBefore(it)
 			if !proper {
 				return start
@@ -54,6 +58,8 @@ func (p *pass) placeEnd(it lex.Item) (end int) {
 		case marker && (end == 0 || p.prev(it).Is(',') || it.Len() <= len("г")):
 			next = p.pastDot(it)
 		case marker, p.capitalised(it) && p.cueOf(it) == 0:
+			end = it.End
+		case p.is(it, "р") && next.Is('-') && end > 0: // р-н
 			end = it.End
 		case it.Is('-') && it.Start == end && next.Start == it.End && next.Kind == lex.Word:
 			end, next = next.End, p.next(next)

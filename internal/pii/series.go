@@ -45,7 +45,7 @@ func (p *pass) seriesStart(start int) int {
 // policyCode reads a number such as 0124-ДМС-778120/25, which each insurer builds in its own way.
 func (p *pass) policyCode(first lex.Item) hit {
 	end, digits := p.codeEnd(first.End)
-	if digits == 0 || digits+first.Len() < 6 || p.contextBefore(first.Start).label&cuePolicy == 0 {
+	if digits == 0 || digits+first.Len() < 6 || p.nearBefore(first.Start).label&cuePolicy == 0 {
 		return hit{}
 	}
 	if _, isDate := readDate(p.text, first); isDate {

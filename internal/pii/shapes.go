@@ -12,7 +12,7 @@ func unpadded(n number) bool { return unbroken(n) && !n.startsWith("000") }
 // serial is any grouping that does not start as a date does.
 func serial(n number) bool {
 	head := n.layout >> (4 * max(n.groups-3, 0))
-	return n.only(sepSpace|sepSign) || head != 0x224 && head != 0x124 && n.layout != 0x222 &&
+	return n.only(sepSpace|sepSign|sepBreak) || head != 0x224 && head != 0x124 && n.layout != 0x222 &&
 		(head != 0x422 || n.groups > 3 && !n.startsWith("19", "20"))
 }
 
@@ -29,18 +29,26 @@ func personalNumber(n number) bool {
 }
 
 func mistypedSNILS(n number) bool {
-	return unbroken(n) || n.laidOut(0x333, 0x3331, 0x3333, 0x3322, 0x3232, 0x2332)
+	return unbroken(n) || n.seps&sepBreak == 0 && n.laidOut(0x333, 0x3331, 0x3333, 0x3322, 0x3232, 0x2332)
 }
 
 func mistypedCard(n number) bool {
-	return unpadded(n) || n.laidOut(0x444, 0x4442, 0x4443, 0x4445, 0x44444, 0x4434, 0x4344, 0x3444)
+	return unpadded(n) || n.seps&sepBreak == 0 && n.laidOut(0x444, 0x4442, 0x4443, 0x4445, 0x44444, 0x4434, 0x4344, 0x3444)
 }
 
 func mistypedPassport(n number) bool { return unbroken(n) || n.laidOut(0x47, 0x227) }
 
 func mistypedAccount(n number) bool { return unbroken(n) && n.startsWith("40", "42") }
 
-func printedCard(n number) bool { return n.layout == 0x4444 && bankCard(n) }
+func printedCard(n number) bool {
+	return n.layout == 0x4444 && bankCard(n) || unbroken(n) && n.startsWith("220", "4", "5")
+}
+
+func printedSNILS(n number) bool { return n.layout == 0x3332 && snilsGroups(n) }
+
+func notYear(n number) bool { return serial(n) && !n.startsWith("19", "20") }
+
+func compactDate(n number) bool { return n.layout == 0x8 || n.layout == 0x22 && n.seps == sepDot }
 
 func soleTraderNumber(n number) bool { return unbroken(n) && n.startsWith("3") }
 
@@ -107,7 +115,7 @@ func internationalPhone(n number) bool {
 }
 
 func dialled(n number) bool {
-	return n.groups <= 7 && n.only(sepSpace|sepDash|sepDot|sepBracket) && serial(n)
+	return (n.groups <= 7 || n.groups == n.length) && n.only(sepSpace|sepDash|sepDot|sepBracket) && serial(n)
 }
 
 func mobileDigits(n number) bool { return n.startsWith("9") && dialled(n) }

@@ -42,6 +42,10 @@ func (p *pass) spoken(first lex.Item) hit {
 	if words < fewestNumerals {
 		return hit{}
 	}
+	if lead := p.prev(first); lead.Kind == lex.Digits && lead.Len() <= 3 && lead.Start >= p.numberEnd && n.length < maxDigits-3 {
+		first = lead // «8 девятьсот…»
+		n, end, _ = p.readSpoken(first)
+	}
 	j := judge{pass: p, start: first.Start}
 	r := j.ruleFor(&n, end)
 	if r == nil && n.length >= dictatedDigits && !p.contextBefore(first.Start).ordinary {

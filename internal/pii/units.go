@@ -16,7 +16,7 @@ func (p *pass) units(at int) units {
 			label = p.next(label)
 		}
 		digits := p.unitNumber(label)
-		if end := p.floorEnd(label); end > 0 && u.count > 0 {
+		if end := p.floorEnd(label); end > 0 {
 			u.end = end
 			continue
 		}
@@ -49,7 +49,7 @@ func (p *pass) units(at int) units {
 	return u
 }
 
-// floorEnd reads «3 этаж» or «2-й подъезд», or gives 0.
+// floorEnd reads «3 этаж», «2-й подъезд» or «22-й км», or gives 0.
 func (p *pass) floorEnd(digits lex.Item) int {
 	if digits.Kind != lex.Digits || digits.Len() > 2 {
 		return 0
@@ -58,7 +58,7 @@ func (p *pass) floorEnd(digits lex.Item) int {
 	if it.Is('-') {
 		it = p.next(p.next(it))
 	}
-	if p.is(it, "этаж", "эт", "подъезд") {
+	if p.is(it, "этаж", "эт", "подъезд", "км") {
 		return it.End
 	}
 	return 0

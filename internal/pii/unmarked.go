@@ -10,12 +10,16 @@ const (
 	formOfTown                         // an adjective made from a place or a surname
 	formAdjective                      // any adjective
 	formTown
+	formPatronymic
+
+	formStreet = formHonour | formOfTown | formAdjective
 )
 
 var nameForms = lex.NewLexicon(map[nameForm]string{
-	formHonour:    "*ова *ева *ина *ына *ского *цкого *кого *ova *eva *ina *skogo",
-	formOfTown:    "*ская *ский *ское *ской *ском *скую *скому *цкая *цкий *цкое *цкой *цком *skaya *skiy *sky",
-	formAdjective: "*ая *яя *ый *ий *ой *ое *ом *ую *aya",
+	formHonour:     "*ова *ева *ина *ына *ского *цкого *кого *ova *eva *ina *skogo",
+	formOfTown:     "*ская *ский *ское *ской *ском *скую *скому *цкая *цкий *цкое *цкой *цком *skaya *skiy *sky",
+	formAdjective:  "*ая *яя *ый *ий *ой *ое *ом *ую *aya",
+	formPatronymic: "*ич *ича *ичу *вна *вны *вне *чна *чны *чне",
 	formTown: `*ск *цк *град *бург *город *поль *sk *grad *burg москва мск спб питер казань самара уфа пермь омск
 		воронеж краснодар саратов тюмень ростов moscow moskva`,
 })
@@ -29,14 +33,17 @@ func (p *pass) formOf(it lex.Item) nameForm {
 
 // bareHouse reads, from its number, an address with no «ул.» or «д.»: «живу на Сосновой 14», «Энск, Луговая 8».
 func (p *pass) bareHouse(digits lex.Item) hit {
-	if digits.Len() > 3 || digits.Start < p.addressEnd {
+	if digits.Len() > 4 || digits.Start < p.addressEnd {
 		return hit{}
 	}
 	name := p.beforeComma(digits.Start)
-	if name.Kind != lex.Word || name.End == digits.Start || name.Len() < len("Мир") {
+	if p.is(name, "я") && p.prev(name).Is('/') && p.is(p.prev(p.prev(name)), "а") { // a post office box
+		return p.address(p.prev(p.prev(name)).Start, units{end: digits.End})
+	}
+	if digits.Len() > 3 || name.Kind != lex.Word || name.End == digits.Start || name.Len() < len("Мир") {
 		return hit{}
 	}
-	streetLike, capital := p.formOf(name)&^formTown != 0, p.capitalised(name)
+	streetLike, capital := p.formOf(name)&formStreet != 0, p.capitalised(name)
 	if !streetLike && !capital || p.cueOf(name) != 0 || p.anchorOf(name) != 0 {
 		return hit{}
 	}
@@ -48,11 +55,12 @@ func (p *pass) bareHouse(digits lex.Item) hit {
 	town := p.beforeComma(start)
 	afterTown := town.Kind == lex.Word && p.markedStart(town.Start) < town.Start && p.capitalised(town) || p.formOf(town)&formTown != 0
 	ends := lex.Next(p.text, u.end).Kind != lex.Word
-	c := p.contextBefore(start)
+	c := p.nearBefore(start)
 	switch {
 	case c.label&(cueAddress|cueHome) != 0 && (streetLike && capital || ends && (streetLike || !isLatinWord(p.text, name))):
 	case afterTown && streetLike && (ends || u.labelled):
-	case p.is(town, "на") && capital && p.formOf(name)&(formHonour|formOfTown) != 0 && (ends || u.labelled) && !c.business:
+	case p.is(town, "на") && capital && p.formOf(name)&(formHonour|formOfTown) != 0 && (ends || u.labelled) &&
+		!p.contextBefore(start).business:
 	default:
 		return hit{}
 	}
@@ -83,11 +91,36 @@ func (p *pass) englishStreet(marker lex.Item) hit {
 	if words < 2 || it.Kind != lex.Digits || it.Len() > 5 || isYear(it.In(p.text)) || p.continues(lex.Before(p.text, it.Start), it) {
 		return hit{}
 	}
+	if goods := p.prev(it); goods.Kind == lex.Word && !isLatinWord(p.text, goods) && p.cueOf(goods) == 0 && !p.next(marker).Is(',') {
+		return hit{} // «Диск 2 Hard Drive»
+	}
 	u := p.units(marker.End)
 	if !u.labelled {
 		u = units{end: marker.End}
 	}
 	return p.address(it.Start, u)
+}
+
+// numberedStreet reads «5-я линия В.О., д. 18» or «14 квартал, дом 6».
+func (p *pass) numberedStreet(marker lex.Item) hit {
+	start, end := p.hyphenatedStart(p.prev(marker)), marker.End
+	if !lex.IsDigit(p.text[start]) {
+		return hit{}
+	}
+	if nameEnd, proper := p.streetName(p.next(marker)); proper {
+		end = nameEnd
+	}
+	if dot := lex.After(p.text, end); dot.Is('.') && end > marker.End {
+		end = dot.End
+	}
+	house := lex.Next(p.text, end)
+	if house.Is(',') {
+		house = p.next(house)
+	}
+	if u := p.units(end); u.labelled && p.anchorOf(house)&anchorHouse != 0 {
+		return p.address(start, u)
+	}
+	return hit{}
 }
 
 // crossing reads the two streets in «на углу Сосновой и Кораблёва».
@@ -98,7 +131,7 @@ func (p *pass) crossing(marker lex.Item) hit {
 	}
 	and := p.next(first)
 	second := p.next(and)
-	if !p.capitalised(first) || !p.is(and, "и") || !p.capitalised(second) || p.formOf(first)|p.formOf(second) == 0 {
+	if !p.capitalised(first) || !p.is(and, "и") || !p.capitalised(second) || (p.formOf(first)|p.formOf(second))&formStreet == 0 {
 		return hit{}
 	}
 	return p.address(first.Start, units{end: second.End})

@@ -40,6 +40,8 @@ func printTable(out io.Writer, corpora []corpus) error {
 			line(string(typ)+" hidden", b.hidden[typ], a.hidden[typ])
 		}
 		line("MB/s on one core", int(speed(c, balanced)), int(speed(c, aggressive)))
+		nameless := int(speed(c, scannerFor(call.NamesOff)))
+		line("MB/s with names off", nameless, nameless)
 	}
 	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if _, err := io.WriteString(columns, table.String()); err != nil {

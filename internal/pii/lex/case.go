@@ -16,9 +16,10 @@ const (
 func CaseOf(word string) Case {
 	for i, r := range word {
 		switch {
-		case i == 0 && !unicode.IsUpper(r):
+		case 'А' <= r && r <= 'Я':
+		case i == 0 && ('а' <= r && r <= 'я' || !unicode.IsUpper(r)):
 			return Lower
-		case unicode.IsLower(r):
+		case 'а' <= r && r <= 'я' || unicode.IsLower(r):
 			return Title
 		}
 	}

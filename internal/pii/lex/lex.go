@@ -76,6 +76,11 @@ func Prev(text string, at int) Item {
 			at--
 			continue
 		}
+		if at >= 2 && isRussian(text, at-2) {
+			if start := runStart(text, at-2, Word); start == 0 || text[start-1] < 'A' {
+				return Item{Start: start, End: at, Kind: Word}
+			}
+		}
 		r, start := runeBefore(text, at)
 		switch kind := kindOf(r); kind {
 		case space:
@@ -109,6 +114,9 @@ func After(text string, at int) Item {
 
 // Before reads the item that touches the offset from the left, or an Edge if a space does.
 func Before(text string, at int) Item {
+	if at > 0 && text[at-1] == ' ' {
+		return Item{Start: at, End: at}
+	}
 	if r, _ := runeBefore(text, at); kindOf(r) == space {
 		return Item{Start: at, End: at}
 	}

@@ -38,17 +38,22 @@ func code(r rune) uint8 {
 	return foreign
 }
 
+// Flags are sets of bits that a [Lexicon] gives to words.
+type Flags interface{ ~uint32 | ~uint64 }
+
 // A Lexicon gives words their flags, whatever their letter case. Most words
 // leave it after two or three letters. It is meant for lists of some hundred
 // entries, and is safe for concurrent use.
-type Lexicon[F ~uint32] struct {
+type Lexicon[F Flags] struct {
 	starts, ends trie[F]
+	// lengths has, for the codes of a word's first two letters, a bit for each count of letters that an entry may have.
+	lengths [codes][codes]uint32
 }
 
 // NewLexicon builds a lexicon from each flag's entries, set apart by spaces.
 // An entry is a whole word, "stem*", "*ending", or "stem/a/b" for the stem with
 // each of the endings, of which one may be empty.
-func NewLexicon[F ~uint32](lists map[F]string) *Lexicon[F] {
+func NewLexicon[F Flags](lists map[F]string) *Lexicon[F] {
 	l := &Lexicon[F]{starts: make(trie[F], 1), ends: make(trie[F], 1)}
 	for flags, list := range lists {
 		for entry := range strings.FieldsSeq(list) {
@@ -69,8 +74,10 @@ func (l *Lexicon[F]) add(entry string, flags F) {
 		l.ends.grow(letters).part |= flags
 	case strings.HasSuffix(entry, "*"):
 		l.starts.grow(letters).part |= flags
+		l.allowLengths(letters, true)
 	default:
 		l.starts.grow(letters).whole |= flags
+		l.allowLengths(letters, false)
 	}
 }
 
@@ -129,12 +136,12 @@ func (l *Lexicon[F]) ByEnd(word string) (flags F) {
 	return flags
 }
 
-type node[F ~uint32] struct {
+type node[F Flags] struct {
 	next        [codes]uint16
 	whole, part F
 }
 
-type trie[F ~uint32] []node[F]
+type trie[F Flags] []node[F]
 
 func (t *trie[F]) grow(letters []rune) *node[F] {
 	at := uint16(0)

@@ -17,10 +17,14 @@ func (l *Lexicon[F]) Skim(text string, at, limit int) (Item, F) {
 		if isRussian(text, at) {
 			end := russianEnd(text, at+2)
 			if end == len(text) || text[end] < 'A' {
-				if flags := l.byRussianStart(text[at:end]); flags != 0 {
-					return Item{Start: at, End: end, Kind: Word}, flags
+				if word := text[at:end]; l.mayHave(word) {
+					if flags := l.ByStart(word); flags != 0 {
+						return Item{Start: at, End: end, Kind: Word}, flags
+					}
 				}
-				at = end
+				if at = end; at < limit && text[at] == ' ' {
+					at++
+				}
 				continue
 			}
 		}
@@ -36,19 +40,29 @@ func (l *Lexicon[F]) Skim(text string, at, limit int) (Item, F) {
 	return Item{Start: limit, End: limit}, 0
 }
 
-// byRussianStart is ByStart for a word of two-byte Cyrillic letters only.
-func (l *Lexicon[F]) byRussianStart(word string) (flags F) {
-	nodes := l.starts
-	at := &nodes[0]
-	for i := 1; i < len(word); i += 2 {
-		next := at.next[codeOf[0x400|int(word[i-1]&1)<<6|int(word[i]&0x3F)]%codes]
-		if next == 0 {
-			return flags
-		}
-		at = &nodes[next]
-		flags |= at.part
+// mayHave turns away most words of two-byte Cyrillic letters without a walk of the trie.
+func (l *Lexicon[F]) mayHave(word string) bool {
+	second := min(2, len(word)-2) // a word of one letter has it as its second too
+	return l.lengths[russianCode(word)][russianCode(word[second:])]>>min(len(word)/2, 31)&1 != 0
+}
+
+func russianCode(letter string) uint8 {
+	return codeOf[0x400|int(letter[0]&1)<<6|int(letter[1]&0x3F)] % codes
+}
+
+func (l *Lexicon[F]) allowLengths(letters []rune, longerToo bool) {
+	if len(letters) == 0 {
+		return
 	}
-	return flags | at.whole
+	lengths, seconds := uint32(1)<<min(len(letters), 31), &l.lengths[code(letters[0])]
+	if longerToo {
+		lengths = -lengths
+	}
+	for second := range seconds {
+		if second == int(code(letters[min(1, len(letters)-1)])) || len(letters) == 1 && longerToo {
+			seconds[second] |= lengths
+		}
+	}
 }
 
 // russianEnd passes over Cyrillic letters, four at a time.

@@ -13,21 +13,20 @@ import (
 
 // answer walks the path. Whether a request writes follows from its path, and not from its method.
 func (s *Server) answer(c *call) (wire.Reply, error) {
-	acts := slices.ContainsFunc(c.path, func(s segment) bool { return s.name == "Post" || s.name == "Unpost" })
-	if c.method != http.MethodGet && (c.method != http.MethodPost || !acts) {
-		return wire.Reply{}, table.Fail(table.BadMethod, "Метод %s запрещен в данном контексте", c.method)
+	if c.method != http.MethodGet && (c.method != http.MethodPost || !c.acts()) {
+		return s.change(c)
 	}
 	if len(c.path) == 0 {
-		return c.format.Service(s.base), nil
+		return c.format.Service(s.base.Base), nil
 	}
 	first, rest := c.path[0], c.path[1:]
 	if first.name == "$metadata" && len(rest) == 0 {
-		return wire.Metadata(s.base), nil
+		return wire.Metadata(s.base.Base), nil
 	}
 	t := s.base.Find(first.name)
 	switch {
 	case t == nil:
-		return wire.Reply{}, table.Fail(table.NoSuchSet, "Тип сущности '%s' не найден", first.name)
+		return wire.Reply{}, noSet(first.name)
 	case first.inside != "":
 		row, err := findByKey(t, first.inside)
 		if err != nil {
@@ -50,6 +49,14 @@ func (s *Server) answer(c *call) (wire.Reply, error) {
 		return wire.Reply{}, err
 	}
 	return c.collection(f.Result, rows, f.Folds, rest[1:])
+}
+
+func (c *call) acts() bool {
+	return slices.ContainsFunc(c.path, func(s segment) bool { return s.name == "Post" || s.name == "Unpost" })
+}
+
+func noSet(name string) error {
+	return table.Fail(table.NoSuchSet, "Тип сущности '%s' не найден", name)
 }
 
 func (c *call) argumentsOf(f *table.Function, s segment) (map[string]string, error) {
@@ -83,6 +90,12 @@ func findByKey(t *table.Table, inside string) (*table.Row, error) {
 			return nil, table.Fail(table.BadValue, "Не удалось разобрать строку %s как значение типа Edm.Guid", spelled)
 		}
 		text := table.Format(want)
+		if t.HoldsObjects() {
+			if row := t.Object(table.GUID(text)); row != nil {
+				return row, nil
+			}
+			return nil, errNoEntity
+		}
 		rows = slices.DeleteFunc(slices.Clone(rows), func(r *table.Row) bool { return !strings.EqualFold(table.Format(p.Of(r)), text) })
 	}
 	if len(rows) == 0 {
@@ -107,10 +120,11 @@ func (c *call) entity(row *table.Row, rest []segment) (wire.Reply, error) {
 	}
 	name := rest[0].name
 	if f := row.Table.Function(name); f != nil && f.Act != nil && len(rest) == 1 {
-		if _, err := c.argumentsOf(f, rest[0]); err != nil {
+		arguments, err := c.argumentsOf(f, rest[0])
+		if err != nil {
 			return wire.Reply{}, err
 		}
-		err := f.Act(row)
+		err = f.Act(row, arguments)
 		c.outcome.wrote = err == nil
 		return wire.Reply{}, err
 	}
@@ -122,7 +136,7 @@ func (c *call) entity(row *table.Row, rest []segment) (wire.Reply, error) {
 		return c.collection(p.Field.Target, row.Lines(name), false, rest[1:])
 	case p.Part == table.Link:
 		target, _ := p.Of(row).(*table.Row)
-		if target == nil {
+		if target == nil || target.Missing() {
 			return wire.Reply{}, errNoEntity
 		}
 		return c.entity(target, rest[1:])

@@ -2,7 +2,6 @@ package onecsim
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 
 	"zavesa/internal/onecsim/table"
@@ -40,7 +39,7 @@ func isWrite(r *http.Request) bool {
 		return true
 	}
 	c, _ := parseCall(r) // a call that does not parse is refused before it acts
-	return slices.ContainsFunc(c.path, func(s segment) bool { return s.name == "Post" || s.name == "Unpost" })
+	return c.acts()
 }
 
 // respond needs the data locked.

@@ -2,7 +2,10 @@
 //
 // It keeps the habits that break a naive client: Atom by default, a "+" that is no space, filters that are silently
 // empty, paging that loses rows, the URL limits of IIS, and a GET that posts a document. It follows 1C's guide and
-// public accounts of live bases, and was never compared with one. Of writes it knows only Post and Unpost.
+// public accounts of live bases, and was never compared with one.
+//
+// Its writes drop unknown fields, cut long text, save references to nothing and check no required field. It knows
+// no PUT, no bodies but JSON, no access rights and no locks, and does not check the members of enumerations.
 //
 // It imports nothing from the gateway, so that the two do not agree on the same mistakes.
 package onecsim
@@ -17,7 +20,6 @@ import (
 
 	"zavesa/internal/onecsim/company"
 	"zavesa/internal/onecsim/infobase"
-	"zavesa/internal/onecsim/table"
 )
 
 // Options choose the data and the account.
@@ -35,13 +37,13 @@ type Request struct{ Method, Path, Query string }
 
 const keptRequests = 4096
 
-// A Server is one infobase. It answers under any path that contains /odata/standard.odata/.
+// A Server is one infobase. It answers under any path that contains /odata/standard.odata/ or /hs/.
 type Server struct {
 	options Options
 	company *company.Company
 
 	data sync.RWMutex
-	base *table.Base
+	base *infobase.Infobase
 
 	mu        sync.Mutex
 	requests  []Request
@@ -56,7 +58,7 @@ func New(o Options) *Server {
 	return &Server{options: o, company: c, base: infobase.Load(c)}
 }
 
-// Company returns the data as it was invented; later posting does not show in it. Do not change it.
+// Company returns the data as it was invented; later writes do not show in it. Do not change it.
 func (s *Server) Company() *company.Company { return s.company }
 
 // PersonalValues lists the planted values that must never reach an assistant. See [company.Company.PersonalValues].

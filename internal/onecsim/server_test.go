@@ -57,7 +57,7 @@ func TestAuthenticationLogAndInterception(t *testing.T) {
 		s.ServeHTTP(w, r)
 		return w.Code
 	}
-	got := []int{status(http.MethodGet, "пароль"), status(http.MethodGet, "другой"), status(http.MethodPost, "пароль")}
+	got := []int{status(http.MethodGet, "пароль"), status(http.MethodGet, "другой"), status(http.MethodPut, "пароль")}
 	s.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 		w.WriteHeader(http.StatusBadGateway)
 		return true
@@ -67,7 +67,7 @@ func TestAuthenticationLogAndInterception(t *testing.T) {
 	if got = append(got, status(http.MethodGet, "пароль")); !slices.Equal(got, []int{200, 401, 405, 502, 200}) {
 		t.Errorf("statuses %v", got)
 	}
-	want := onecsim.Request{Method: http.MethodPost, Path: root + people, Query: "$filter=Имя eq 'a+b'"}
+	want := onecsim.Request{Method: http.MethodPut, Path: root + people, Query: "$filter=Имя eq 'a+b'"}
 	if log := s.Requests(); len(log) != 5 || log[2] != want {
 		t.Errorf("log %v", log)
 	}

@@ -10,12 +10,13 @@ import (
 
 const chartOfAccounts = "ChartOfAccounts_Хозрасчетный"
 
-// books are the registers that documents write, and what each document writes when it is posted.
+// books are the registers that documents write, and what posting needs beyond the document.
 type books struct {
 	stock, revenue, debts, cash *register.Records
 	ledger                      *register.Ledger
 	accounts                    map[string]*table.Row
-	postings                    map[*table.Row]func(*table.Row)
+	costs                       map[string]table.Money // by the key of a product
+	taxAccounts                 map[*table.Row]string  // by payment
 }
 
 var chart = [][3]string{
@@ -41,16 +42,20 @@ var chart = [][3]string{
 	{"90.03", "Active", "Налог на добавленную стоимость"},
 }
 
-func (l *loader) openBooks() {
+func (l *Infobase) openBooks() {
 	const organization, party = "Организация>" + organizations, " Контрагент>" + counterparties
 	l.books = books{
-		stock:    register.Balances(l.Base, "AccumulationRegister_ТоварыНаСкладах", "Склад>"+warehouses+" Номенклатура>"+goods, "Количество"),
-		revenue:  register.Turnovers(l.Base, "AccumulationRegister_Продажи", organization+party+" Номенклатура>"+goods, "Количество", "Сумма", "СуммаНДС"),
-		debts:    register.Balances(l.Base, "AccumulationRegister_ВзаиморасчетыСКонтрагентами", organization+party+" ДоговорКонтрагента>"+contracts, "Сумма"),
-		cash:     register.Balances(l.Base, "AccumulationRegister_ДенежныеСредства", organization+" БанковскийСчетКасса:any", "Сумма"),
-		ledger:   register.NewLedger(l.Base, "AccountingRegister_Хозрасчетный", chartOfAccounts, organizations),
-		accounts: map[string]*table.Row{},
-		postings: map[*table.Row]func(*table.Row){},
+		stock:       register.Balances(l.Base, "AccumulationRegister_ТоварыНаСкладах", "Склад>"+warehouses+" Номенклатура>"+goods, "Количество"),
+		revenue:     register.Turnovers(l.Base, "AccumulationRegister_Продажи", organization+party+" Номенклатура>"+goods, "Количество", "Сумма", "СуммаНДС"),
+		debts:       register.Balances(l.Base, "AccumulationRegister_ВзаиморасчетыСКонтрагентами", organization+party+" ДоговорКонтрагента>"+contracts, "Сумма"),
+		cash:        register.Balances(l.Base, "AccumulationRegister_ДенежныеСредства", organization+" БанковскийСчетКасса:any", "Сумма"),
+		ledger:      register.NewLedger(l.Base, "AccountingRegister_Хозрасчетный", chartOfAccounts, organizations),
+		accounts:    map[string]*table.Row{},
+		costs:       map[string]table.Money{},
+		taxAccounts: map[*table.Row]string{},
+	}
+	for _, p := range l.c.Goods {
+		l.costs[p.Key] = table.Money(p.Cost)
 	}
 	t := l.catalog(chartOfAccounts, "Parent>"+chartOfAccounts+" Type OffBalance:bool")
 	for _, account := range chart {
@@ -61,14 +66,14 @@ func (l *loader) openBooks() {
 	}
 }
 
-func (l *loader) side(account string, analytics ...any) register.Side {
+func (l *Infobase) side(account string, analytics ...any) register.Side {
 	s := register.Side{Account: l.accounts[account]}
 	copy(s.Analytics[:], analytics)
 	return s
 }
 
 // journal declares a kind of document with the standard fields, followed by its own.
-func (l *loader) journal(name, title, fields string) *table.Table {
+func (l *Infobase) journal(name, title, fields string) *table.Table {
 	t := l.Publish(name, "Ref_Key", "Ref>"+name+" DataVersion DeletionMark:bool Number Date:date Posted:bool Организация>"+organizations+
 		" Ответственный>"+users+" Комментарий "+fields)
 	t.Title = title
@@ -77,40 +82,11 @@ func (l *loader) journal(name, title, fields string) *table.Table {
 	return t
 }
 
-// document adds a document; values follow the journal's own fields. Its posting, if any, writes its records.
-func (l *loader) document(t *table.Table, d company.Document, posting func(*table.Row), values ...any) *table.Row {
+// document adds a document; values follow the journal's own fields.
+func (l *Infobase) document(t *table.Table, d company.Document, values ...any) *table.Row {
 	row := t.AddObject(d.Key, append([]any{
 		l.version(), d.Deleted, d.Number, d.Date, d.Posted, l.organization, l.ref(users, d.Responsible.Key), d.Comment,
 	}, values...)...)
-	if posting != nil {
-		l.postings[row] = posting
-		if d.Posted {
-			posting(row)
-		}
-	}
+	l.issued[seriesOf(row)]++
 	return row
-}
-
-func (l *loader) post(document *table.Row) error {
-	if document.Get("DeletionMark") == true {
-		return table.Fail(table.Internal, "Не удалось провести %q: документ помечен на удаление", document.Presentation())
-	}
-	l.reset(document, true)
-	if posting := l.postings[document]; posting != nil {
-		posting(document)
-	}
-	return nil
-}
-
-func (l *loader) unpost(document *table.Row) error {
-	l.reset(document, false)
-	return nil
-}
-
-func (l *loader) reset(document *table.Row, posted bool) {
-	for _, records := range []*register.Records{l.stock, l.revenue, l.debts, l.cash, l.ledger.Records} {
-		records.Clear(document)
-	}
-	document.Set("Posted", posted)
-	document.Set("DataVersion", l.version())
 }

@@ -7,7 +7,7 @@ import (
 	"zavesa/internal/onecsim/table"
 )
 
-func (l *loader) loadPeople() {
+func (l *Infobase) loadPeople() {
 	t := withContacts(l.catalog(people, "IsFolder:bool Parent>"+people+` ФИО Фамилия Имя Отчество Инициалы НаименованиеСлужебное
 		Пол ДатаРождения:date МестоРождения ИНН СтраховойНомерПФР Фотография:blob`))
 	for _, p := range l.c.People {
@@ -24,7 +24,7 @@ func (l *loader) loadPeople() {
 	}
 }
 
-func (l *loader) loadStaff() {
+func (l *Infobase) loadStaff() {
 	l.items(l.catalog(positions, ""), l.c.Positions)
 	l.items(l.catalog(departments, "Owner>"+organizations), l.c.Departments, l.organization)
 
@@ -41,7 +41,7 @@ func (l *loader) loadStaff() {
 	}
 }
 
-func (l *loader) loadCounterparties() {
+func (l *Infobase) loadCounterparties() {
 	accounts := l.catalog(bankAccounts, "Owner:any НомерСчета ВалютаДенежныхСредств>"+currencies+" ВидСчета")
 	addAccount := func(owner *table.Row, key, number string) {
 		l.item(accounts, key, number+`, АО "Приозёрный банк"`, owner, number, l.rouble, "Расчетный")
@@ -93,7 +93,7 @@ func (l *loader) loadCounterparties() {
 	}
 }
 
-func (l *loader) loadGoods() {
+func (l *Infobase) loadGoods() {
 	l.items(l.catalog(warehouses, "IsFolder:bool Комментарий"), l.c.Warehouses)
 	t := l.catalog(goods, "IsFolder:bool Parent>"+goods+" НаименованиеПолное Артикул СтавкаНДС Услуга:bool Комментарий ФайлКартинки>"+productFiles)
 	l.items(t, l.c.Categories, true)

@@ -9,7 +9,7 @@ import (
 
 const contactSection = "КонтактнаяИнформация"
 
-func (l *loader) loadContactKinds() {
+func (l *Infobase) loadContactKinds() {
 	t := l.catalog(contactKinds, "Тип")
 	for _, kind := range [][2]string{{"Телефон", "Телефон"}, {"Email", "АдресЭлектроннойПочты"}, {"Адрес", "Адрес"}} {
 		l.item(t, fixedKey(kind[1]), kind[0], kind[1], true, kind[1])
@@ -23,7 +23,7 @@ func withContacts(t *table.Table) *table.Table {
 }
 
 // addContacts stores each value as 1C does: as text, as JSON, as XML, and in columns for searching.
-func (l *loader) addContacts(owner *table.Row, phone company.Phone, email string, a company.Address) {
+func (l *Infobase) addContacts(owner *table.Row, phone company.Phone, email string, a company.Address) {
 	add := func(kind, text, jsonFields, xmlAttributes string, columns ...any) {
 		owner.AddLine(contactSection, append([]any{
 			kind, l.ref(contactKinds, fixedKey(kind)), text,

@@ -7,7 +7,6 @@ package infobase
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"fmt"
 
 	"github.com/google/uuid"
 
@@ -32,18 +31,20 @@ const (
 	currencies     = "Catalog_Валюты" // not published, so references to it have no link
 )
 
-type loader struct {
+// An Infobase is the tables, with the rules by which they are written. It does no locking.
+type Infobase struct {
 	*table.Base
 	c            *company.Company
 	organization *table.Row
 	rouble       *table.Row
 	writes       uint64
+	issued       map[series]int // the last code or number
 	books
 }
 
 // Load builds the infobase of a company.
-func Load(c *company.Company) *table.Base {
-	l := &loader{Base: &table.Base{Enums: enums}, c: c}
+func Load(c *company.Company) *Infobase {
+	l := &Infobase{Base: &table.Base{Enums: enums}, c: c, issued: map[series]int{}}
 	l.organization = l.ref(organizations, c.Organization.Key)
 	l.rouble = l.ref(currencies, fixedKey("руб."))
 	l.loadContactKinds()
@@ -57,31 +58,40 @@ func Load(c *company.Company) *table.Base {
 	l.loadTrade()
 	l.loadPayments()
 	l.loadPayroll()
-	return l.Base
+	for _, t := range l.Tables {
+		for _, row := range t.Rows {
+			if t.Title != "" && row.Get("Posted") == true {
+				l.writeRecords(row)
+			}
+		}
+	}
+	return l
 }
 
-func (l *loader) ref(set, key string) *table.Row { return l.Table(set).Ref(key) }
+func (l *Infobase) ref(set, key string) *table.Row { return l.Table(set).Ref(key) }
 
 // fixedKey is the key of a predefined item.
 func fixedKey(name string) string { return uuid.NewSHA1(uuid.NameSpaceOID, []byte(name)).String() }
 
 // version returns a new DataVersion.
-func (l *loader) version() string {
+func (l *Infobase) version() string {
 	l.writes++
 	return base64.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, l.writes))
 }
 
 // catalog declares a catalog with the standard fields, followed by its own.
-func (l *loader) catalog(name, fields string) *table.Table {
+func (l *Infobase) catalog(name, fields string) *table.Table {
 	return l.Publish(name, "Ref_Key", "Ref>"+name+" DataVersion DeletionMark:bool Code Description "+fields+" Predefined:bool PredefinedDataName")
 }
 
 // item adds an entry to a catalog; values follow the catalog's own fields.
-func (l *loader) item(t *table.Table, key, name string, values ...any) *table.Row {
-	return t.AddObject(key, append([]any{l.version(), false, fmt.Sprintf("00-%06d", len(t.Rows)+1), name}, values...)...)
+func (l *Infobase) item(t *table.Table, key, name string, values ...any) *table.Row {
+	row := t.AddObject(key, append([]any{l.version(), false, nil, name}, values...)...)
+	l.number(row)
+	return row
 }
 
-func (l *loader) items(t *table.Table, items []*company.Item, values ...any) {
+func (l *Infobase) items(t *table.Table, items []*company.Item, values ...any) {
 	for _, item := range items {
 		l.item(t, item.Key, item.Name, values...)
 	}

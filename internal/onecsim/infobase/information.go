@@ -12,7 +12,7 @@ const (
 	productFiles  = "Catalog_НоменклатураПрисоединенныеФайлы"
 )
 
-func (l *loader) loadInformation() {
+func (l *Infobase) loadInformation() {
 	kind := l.item(l.catalog(identityKinds, ""), fixedKey("ПаспортРФ"), "Паспорт гражданина РФ", true, "ПаспортРФ")
 	passports := register.Periodic(l.Base, "InformationRegister_ДокументыФизическихЛиц", "Физлицо_Key ВидДокумента_Key",
 		"Физлицо>"+people+" ВидДокумента>"+identityKinds+
@@ -33,7 +33,7 @@ func (l *loader) loadInformation() {
 }
 
 // loadStores fills the sets that hold copies of anything: files, old versions of objects, and secrets.
-func (l *loader) loadStores() {
+func (l *Infobase) loadStores() {
 	const fileFields = " Расширение Описание ФайлХранилище:blob"
 	binary := func(text string) table.File { return table.File{MIME: "application/octet-stream", Data: []byte(text)} }
 	scans := l.catalog(personFiles, "ВладелецФайла>"+people+fileFields)

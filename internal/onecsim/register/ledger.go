@@ -31,6 +31,7 @@ func NewLedger(base *table.Base, name, chart, organizations string) *Ledger {
 		detailed: base.Virtual(name+"_RecordsWithExtDimensions", recordFields+fields+analytics("ExtDimensionDr")+analytics("ExtDimensionCr")),
 	}
 	l.detailed.Unordered = true
+	l.flat.Spare = len(l.detailed.Fields) - len(l.flat.Fields)
 
 	own := "Account>" + chart + analytics("ExtDimension") + organization
 	balance := func(when string) string {
@@ -58,7 +59,7 @@ func NewLedger(base *table.Base, name, chart, organizations string) *Ledger {
 // Enter writes an entry. Its analytics are kept past the end of the record's own fields.
 func (l *Ledger) Enter(document *table.Row, debit, credit Side, amount table.Money, text string) {
 	record := l.Add(document, debit.Account, credit.Account, document.Get("Организация"), amount, debit.Quantity, credit.Quantity, text)
-	record.Values = slices.Concat(record.Values, debit.Analytics[:], credit.Analytics[:])
+	copy(record.Values[len(l.flat.Fields):], slices.Concat(debit.Analytics[:], credit.Analytics[:]))
 }
 
 // side returns the account and the analytics of "Dr" or "Cr".

@@ -1,7 +1,6 @@
 package register
 
 import (
-	"slices"
 	"time"
 
 	"zavesa/internal/onecsim/table"
@@ -41,10 +40,13 @@ func (r *Records) Add(document *table.Row, values ...any) *table.Row {
 
 // Clear removes a document's records.
 func (r *Records) Clear(document *table.Row) {
-	delete(r.byDocument, document)
-	for _, t := range []*table.Table{r.sets, r.flat} {
-		t.Rows = slices.DeleteFunc(t.Rows, func(row *table.Row) bool { return row.Get("Recorder") == document })
+	if set := r.byDocument[document]; set != nil {
+		set.Remove()
+		delete(r.byDocument, document)
 	}
 }
 
-func period(record *table.Row) time.Time { return record.Get("Period").(time.Time) }
+func period(record *table.Row) time.Time {
+	moment, _ := record.Get("Period").(time.Time)
+	return moment
+}

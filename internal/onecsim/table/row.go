@@ -20,7 +20,7 @@ func (t *Table) New(values ...any) *Row {
 }
 
 func (r *Row) fill(values []any) {
-	r.Values = make([]any, len(r.Table.Fields))
+	r.Values = make([]any, len(r.Table.Fields)+r.Table.Spare)
 	for i, v := range values {
 		r.put(r.Table.Fields[i], v)
 	}
@@ -110,6 +110,8 @@ func (r *Row) AddLine(section string, values ...any) {
 // Presentation is the display text: an item's name, an account's code, or a document's title, number and date.
 func (r *Row) Presentation() string {
 	switch {
+	case r.Missing():
+		return "<Объект не найден> (" + string(r.Key) + ")"
 	case r.Table.Title != "":
 		date, _ := r.Get("Date").(time.Time)
 		return fmt.Sprintf("%s %s от %s", r.Table.Title, Format(r.Get("Number")), date.Format("02.01.2006 15:04:05"))

@@ -45,6 +45,8 @@ type Table struct {
 	Rows      []*Row
 	Functions []*Function
 
+	Spare int // values that a row keeps past its fields
+
 	Published bool
 	Virtual   bool // empty values are sent as null
 	Unordered bool // $orderby is ignored
@@ -65,7 +67,7 @@ type Function struct {
 	// Read computes a virtual table from its arguments, which are literals as the URL spelled them.
 	Read func(arguments map[string]string) ([]*Row, error)
 	// Act changes the entity that the action is bound to.
-	Act func(*Row) error
+	Act func(row *Row, arguments map[string]string) error
 }
 
 // An Enum is an enumeration. Nothing in $metadata links it to the fields that hold it.

@@ -117,11 +117,14 @@ const (
 	NotSupported Code = 0
 	BadValue     Code = 1
 	BadFormat    Code = 3
+	BadProperty  Code = 4
 	BadURL       Code = 6
 	KeyMissing   Code = 7
 	NoSuchSet    Code = 8
 	NoSuchEntity Code = 9
+	DirectLine   Code = 13
 	BadOption    Code = 14
+	KeyExists    Code = 15
 	BadMethod    Code = 19
 	BadFunction  Code = 21
 )

@@ -60,7 +60,7 @@ func (s *Shape) entity(r *table.Row, links bool) object {
 }
 
 func (s *Shape) nested(target *table.Row, links bool) any {
-	if target == nil || !target.Table.Published {
+	if target == nil || !target.Table.Published || target.Missing() {
 		return nil
 	}
 	return s.entity(target, links)

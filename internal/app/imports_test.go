@@ -9,7 +9,7 @@ import (
 
 // floors go from the ground up. A package imports only from its own floor and those below.
 var floors = [][]string{
-	{"call", "config", "seal", "store", "token", "odata"},
+	{"call", "config", "seal", "store", "token", "license", "odata"},
 	{"mask", "fields", "pii"},
 	{"access", "infobase", "audit", "vault", "rules"},
 	{"egress", "guard", "survey"},

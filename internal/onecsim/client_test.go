@@ -47,6 +47,22 @@ func send(s *onecsim.Server, method, target string) *httptest.ResponseRecorder {
 	return w
 }
 
+// write sends a body, insists on the status, and returns what came back if that is a JSON object.
+func write(t *testing.T, s *onecsim.Server, status int, method, target, body string) (reply entity) {
+	t.Helper()
+	w := httptest.NewRecorder()
+	s.ServeHTTP(w, httptest.NewRequest(method, root+escape(asJSON(target)), strings.NewReader(body)))
+	if w.Code != status {
+		t.Errorf("%s %s %s: status %d, want %d: %.300s", method, target, body, w.Code, status, w.Body)
+	}
+	d := json.NewDecoder(strings.NewReader(strings.TrimPrefix(w.Body.String(), "\uFEFF")))
+	d.UseNumber()
+	_ = d.Decode(&reply)
+	return reply
+}
+
+func at(set string, key any) string { return fmt.Sprintf("%s(guid'%s')", set, key) }
+
 func asJSON(target string) string {
 	if strings.Contains(target, "?") {
 		return target + "&$format=json"

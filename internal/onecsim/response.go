@@ -1,6 +1,7 @@
 package onecsim
 
 import (
+	"maps"
 	"net/http"
 	"strings"
 
@@ -17,9 +18,7 @@ type response struct {
 }
 
 func (r response) send(w http.ResponseWriter) {
-	for name, values := range r.header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), r.header)
 	if r.ContentType != "" {
 		w.Header().Set("Content-Type", r.ContentType)
 	}

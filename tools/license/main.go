@@ -38,7 +38,7 @@ func run(out io.Writer, args []string) error {
 	var err error
 	switch {
 	case len(args) == 0:
-		return errors.New(usage)
+		return fmt.Errorf("name a command\n%s", usage)
 	case args[0] == "keygen":
 		err = keygen(out, args[1:])
 	case args[0] == "issue":

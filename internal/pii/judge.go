@@ -92,6 +92,9 @@ func (j *judge) isAmount(r *numberRule, n *number, next lex.Item) bool {
 	if j.cueOf(next)&cueUnit == 0 {
 		return unbroken(*n) && n.length < 9 && r.typ != Phone && r.typ != Passport && j.is(lex.Prev(j.text, j.start), "на", "за")
 	}
+	if n.length >= 10 && isLatinWord(j.text, next) && j.next(next).Kind == lex.Digits {
+		return false // in «RUB 500» the currency belongs to the next number
+	}
 	return n.length < 11 || r.label|r.topic != 0 || n.length < 14 && r.near == 0 && r.typ != Phone
 }
 

@@ -82,7 +82,7 @@ func (p *pass) number(first lex.Item) hit {
 		if whole || n.groups == limit || n.length+group.Len() > maxDigits || inRow && n.layout == 0x11 {
 			break
 		}
-		if sep&sepBreak != 0 && (longest.found() || p.contextBefore(j.start).label&(cueINN|cueSNILS|cueCard|cuePassport) == 0) {
+		if sep&sepBreak != 0 && (longest.found() && n.seps != sepBreak || p.nearBefore(j.start).label&(cueINN|cueSNILS|cueCard|cuePassport) == 0) {
 			break
 		}
 		n.length += copy(n.digits[n.length:], group.In(p.text))

@@ -1,7 +1,6 @@
 package pii_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,12 +11,26 @@ import (
 	"zavesa/internal/pii"
 )
 
-var scanner = pii.NewScanner(call.Strict, call.NamesBalanced)
+var (
+	scanner  = pii.NewScanner(call.Strict, call.NamesBalanced)
+	nameless = pii.NewScanner(call.Strict, call.NamesOff)
+)
 
 const prose = "Поставщик отгрузил товар со склада в срок, но часть коробок оказалась повреждена. " +
 	"Бухгалтерия просит оформить акт и вернуть 12 500 рублей до конца месяца. "
 
 func checkPromises(t *testing.T, text string) {
+	t.Helper()
+	checkSpans(t, scanner, text)
+	checkSpans(t, pii.NewScanner(call.Moderate, call.NamesOff), text)
+	for _, typ := range []pii.Type{pii.Person, pii.Phone, pii.Email, pii.SNILS, pii.Passport, pii.BirthDate, pii.Address} {
+		if once := pii.Normalize(typ, text); pii.Normalize(typ, once) != once {
+			t.Fatalf("Normalize(%s, %q) = %q is not normal", typ, text, once)
+		}
+	}
+}
+
+func checkSpans(t *testing.T, scanner *pii.Scanner, text string) {
 	t.Helper()
 	spans, at := scanner.Scan(nil, text), 0
 	for _, s := range spans {
@@ -29,11 +42,6 @@ func checkPromises(t *testing.T, text string) {
 	masked := replaced(text, spans, func(pii.Span) string { return "[PERSON_0123456789]" })
 	if again := marked(scanner, masked); again != masked {
 		t.Fatalf("%q is masked further: %q", text, again)
-	}
-	for _, typ := range []pii.Type{pii.Person, pii.Phone, pii.Email, pii.SNILS, pii.Passport, pii.BirthDate, pii.Address} {
-		if once := pii.Normalize(typ, text); pii.Normalize(typ, once) != once {
-			t.Fatalf("Normalize(%s, %q) = %q is not normal", typ, text, once)
-		}
 	}
 }
 
@@ -76,31 +84,4 @@ func FuzzScan(f *testing.F) {
 		f.Add(unmarked(seed))
 	}
 	f.Fuzz(checkPromises)
-}
-
-func benchmarkScan(b *testing.B, name, text string) {
-	b.Run(name, func(b *testing.B) {
-		b.SetBytes(int64(len(text)))
-		b.ReportAllocs()
-		var spans []pii.Span
-		for b.Loop() {
-			spans = scanner.Scan(spans[:0], text)
-		}
-	})
-}
-
-func BenchmarkScan(b *testing.B) {
-	benchmarkScan(b, "prose", strings.Repeat(strings.Repeat(prose, 4)+unmarked(moderateHits[0]), 100))
-	benchmarkScan(b, "field", "Кабель медный")
-	benchmarkScan(b, "guid", "0a1b2c3d-4612-3057-8901-771234567859")
-	benchmarkScan(b, "date", "2025-04-17T10:15:30")
-}
-
-// BenchmarkEndlessRun shows linear time: a run's speed is the same at both sizes.
-func BenchmarkEndlessRun(b *testing.B) {
-	for _, unit := range []string{"7", "7 ", "Я", "Я.", "[", "a@", "ул. ", "pwd=", "sk-"} {
-		for _, count := range []int{10_000, 100_000} {
-			benchmarkScan(b, fmt.Sprintf("%q×%d", unit, count), strings.Repeat(unit, count))
-		}
-	}
 }

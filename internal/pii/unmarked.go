@@ -18,7 +18,7 @@ const (
 var nameForms = lex.NewLexicon(map[nameForm]string{
 	formHonour:     "*ова *ева *ина *ына *ского *цкого *кого *ova *eva *ina *skogo",
 	formOfTown:     "*ская *ский *ское *ской *ском *скую *скому *цкая *цкий *цкое *цкой *цком *skaya *skiy *sky",
-	formAdjective:  "*ая *яя *ый *ий *ой *ое *ом *ую *aya",
+	formAdjective:  "*ая *яя *ый *ий *ой *ое *ом *ому *ую *aya",
 	formPatronymic: "*ич *ича *ичу *вна *вны *вне *чна *чны *чне",
 	formTown: `*ск *цк *град *бург *город *поль *sk *grad *burg москва мск спб питер казань самара уфа пермь омск
 		воронеж краснодар саратов тюмень ростов moscow moskva`,

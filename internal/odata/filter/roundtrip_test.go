@@ -82,3 +82,19 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func FuzzParseOrder(f *testing.F) {
+	f.Add("Date desc, Контрагент/Code asc")
+	f.Fuzz(func(t *testing.T, text string) {
+		orders, err := ParseOrder(text)
+		if err != nil {
+			return
+		}
+		for _, order := range orders {
+			again, err := ParseOrder(order.String())
+			if err != nil || len(again) != 1 || !reflect.DeepEqual(again[0], order) || !all(order.Path, IsName) {
+				t.Fatalf("%q printed as %s and came back as %v, %#v", text, order, again, err)
+			}
+		}
+	})
+}

@@ -6,11 +6,12 @@ import (
 )
 
 // Skim reads as [Next] does, and gives a word's flags as [Lexicon.ByStart]
-// does, but passes over commas, full stops and Russian words that have no
-// flags. It gives an Edge if nothing else starts before the limit.
+// does, but passes over the words that have no flags and start with a Russian
+// letter, and over all marks but @ and the colon. It gives an Edge if
+// nothing else starts before the limit.
 func (l *Lexicon[F]) Skim(text string, at, limit int) (Item, F) {
 	for at < limit {
-		if b := text[at]; b == ' ' || b == ',' || b == '.' {
+		if b := text[at]; b < utf8.RuneSelf && asciiKinds[b] >= Mark && b != '@' && b != ':' {
 			at++
 			continue
 		}
@@ -32,9 +33,14 @@ func (l *Lexicon[F]) Skim(text string, at, limit int) (Item, F) {
 		case it.Start >= limit:
 			at = limit
 		case it.Kind == Word:
-			return it, l.ByStart(it.In(text))
-		default:
+			if flags := l.ByStart(it.In(text)); flags != 0 || !isRussian(text, it.Start) {
+				return it, flags
+			}
+			at = it.End
+		case it.Kind == Digits, it.Is('@'), it.Is(':'):
 			return it, 0
+		default:
+			at = it.End
 		}
 	}
 	return Item{Start: limit, End: limit}, 0

@@ -49,6 +49,7 @@ func TestClassify(t *testing.T) {
 		{persons, "Code Пол DataVersion", ""},
 		{"Catalog_УдалитьСотрудники", "Description", pii.Person},
 		{"Catalog_ак_Водители", "Description", pii.Person},
+		{"Catalog_КлючевыеРесурсы", "Description", pii.Person},
 		{"Catalog_ГруппыПользователей", "Description", ""},
 		{"Catalog_ВидыДокументовФизическихЛиц", "Description Имя", ""},
 		{"InformationRegister_ДокументыФизическихЛиц_RecordType", "Серия Номер КемВыдан ДатаВыдачи КодПодразделения Представление", pii.Passport},

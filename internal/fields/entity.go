@@ -33,6 +33,7 @@ var holders = []struct {
 		employees|users|persons|people|contacts|individuals|patients`)},
 	{parties, patternOf(`контрагенты|партнеры|лиды|организации|клиенты|покупатели|поставщики|заказчики|получатели,
 		акционеры|учредители|собственники|арендаторы|абоненты|заемщики|корреспонденты|участники|плательщики,
+		ключевые ресурсы,
 		customers|clients|counterparties|partners|suppliers|leads`)},
 }
 

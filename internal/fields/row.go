@@ -28,7 +28,7 @@ type Facts struct {
 func (f *Facts) Observe(field, value string) {
 	switch field {
 	case "IsFolder", "ЭтоГруппа":
-		f.folder = value == "true"
+		f.folder = value == "true" || value == "Да" || value == "Истина"
 	case "ЮридическоеФизическоеЛицо", "ЮрФизЛицо", "ВидКонтрагента":
 		f.note(markedAs(value))
 	case "ИНН", "inn", "INN":
@@ -47,6 +47,7 @@ func (f *Facts) Observe(field, value string) {
 		f.number = value
 	case "Тип":
 		f.contact = value
+		f.metadata = f.metadata || DescribesType(value) && !strings.Contains(value, ".")
 	case "НомерСчета":
 		f.account = value
 	case "Синоним":

@@ -45,7 +45,11 @@ func shaped(value, shape string) bool {
 
 // IsEmpty reports whether the value is how 1C writes "nothing".
 func IsEmpty(value string) bool {
-	return value == "0" || value == "0001-01-01T00:00:00" || value == "0001-01-01" || strings.TrimSpace(value) == ""
+	switch value {
+	case "0", "0001-01-01T00:00:00", "0001-01-01", "01.01.0001", "01.01.0001 0:00:00", "01.01.0001 00:00:00":
+		return true
+	}
+	return strings.TrimSpace(value) == ""
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

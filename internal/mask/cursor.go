@@ -95,6 +95,15 @@ func (c *cursor) members(start int) iter.Seq2[string, int] {
 	}
 }
 
+// elements yields the index and the offset of each element of the array at start.
+func (c *cursor) elements(start int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i, at := 0, c.space(start+1); c.doc[at] != ']' && yield(i, at); i++ {
+			at = c.next(c.end(at))
+		}
+	}
+}
+
 func (c *cursor) isContainer(at int) bool { return c.doc[at] == '{' || c.doc[at] == '[' }
 
 // scalar gives a string decoded, and any other scalar as written.
@@ -104,6 +113,21 @@ func (c *cursor) scalar(at int) string {
 		return unquote(raw)
 	}
 	return raw
+}
+
+// plain gives the scalar at the offset, also from 1C's {"#type":…,"#value":…}. Null is none.
+func (c *cursor) plain(at int) (string, bool) {
+	if c.doc[at] == '{' && strings.HasPrefix(c.doc[c.space(at+1):], `"#`) {
+		for name, value := range c.members(at) {
+			if name == "#value" {
+				at = value
+			}
+		}
+	}
+	if c.isContainer(at) || c.doc[at] == 'n' {
+		return "", false
+	}
+	return c.scalar(at), true
 }
 
 func unquote(literal string) string {

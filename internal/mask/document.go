@@ -12,7 +12,7 @@ var byteOrderMark = []byte("\uFEFF")
 // looseObject is the start of an object as people and other languages write one.
 var looseObject = regexp.MustCompile(`^[\s\[]*\{\s*("[^"\n]*"|'[^'\n]*'|[\pL_]+)\s*:`)
 
-// Document masks a file: as JSON or JSON Lines if it is that, and as prose otherwise.
+// Document masks a file: as JSON or JSON Lines if it is that, and as [Masker.Text] does otherwise.
 //
 // A document that starts as JSON with fields and is broken is refused, since a
 // scan would miss what only a field's name gives away. The error names the line.
@@ -28,7 +28,7 @@ func (m *Masker) Document(ctx context.Context, doc []byte, src Source, replace R
 		switch {
 		case flaw == nil && (start[0] != '"' || validate(body, text[mark:], oneValue) == nil):
 			return m.json(ctx, text, mark, src, replace)
-		case flaw != nil && start[0] != '"' && (flaw.afterField || looseObject.Match(body)):
+		case flaw != nil && start[0] != '"' && !flaw.afterValue && (flaw.afterField || looseObject.Match(body)):
 			line := 1 + bytes.Count(body[:flaw.offset], []byte("\n"))
 			return nil, fmt.Errorf("line %d: %w%s", line, flaw.err, flaw.cause)
 		}

@@ -1,9 +1,7 @@
 package mask
 
 import (
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,34 +30,9 @@ func apply(text string, edits []edit) []byte {
 
 // intoLiteral moves edits of a decoded string into the JSON literal that starts at start in doc.
 func intoLiteral(edits []edit, doc string, start int) {
-	raw, decoded := start+1, 0
-	seek := func(target int) int {
-		for decoded < target {
-			plain := strings.IndexByte(doc[raw:raw+target-decoded], '\\')
-			if plain < 0 {
-				raw, decoded = raw+target-decoded, target
-				break
-			}
-			written, read := escapeLengths(doc[raw+plain:])
-			raw, decoded = raw+plain+written, decoded+plain+read
-		}
-		return raw
+	if len(edits) > 0 {
+		backslashed.move(edits, doc[start+1:], start+1)
 	}
-	for i, e := range edits {
-		edits[i] = edit{start: seek(e.start), end: seek(e.end), text: escape(e.text)}
-	}
-}
-
-// escapeLengths measures the valid escape with which text starts, as written and as decoded.
-func escapeLengths(text string) (written, decoded int) {
-	if text[1] != 'u' {
-		return len(`\n`), 1
-	}
-	code, _ := strconv.ParseUint(text[2:6], 16, 16)
-	if utf16.IsSurrogate(rune(code)) {
-		return len(`\ud83d\ude42`), utf8.UTFMax
-	}
-	return len(`\u0416`), utf8.RuneLen(rune(code))
 }
 
 // escape gives text as it is written between the quotes of a JSON string.

@@ -8,7 +8,7 @@ import (
 	"zavesa/internal/fields"
 )
 
-// maxStrings bounds JSON inside a string inside JSON, each level of which is read anew.
+// maxStrings bounds shapes inside a value of another shape, each level of which is read anew.
 const maxStrings = 8
 
 // embedded masks a string that holds JSON, and reports whether it was one.
@@ -22,7 +22,7 @@ func (p *pass) embedded(text string, n nesting) bool {
 		return false
 	}
 	if flaw := validate([]byte(body), body, embeddedValue); flaw != nil {
-		if errors.Is(flaw.err, ErrTooDeep) || (flaw.afterField || looseObject.MatchString(body)) && p.needsParsing(body, n) {
+		if errors.Is(flaw.err, ErrTooDeep) || !flaw.afterValue && (flaw.afterField || looseObject.MatchString(body)) && p.needsParsing(body, n) {
 			p.withhold(text)
 			return true
 		}
@@ -33,7 +33,7 @@ func (p *pass) embedded(text string, n nesting) bool {
 		return true
 	}
 	w := walker{pass: p, cursor: cursor{doc: text}}
-	w.walk(len(text)-len(body), place{table: p.table(""), nesting: n})
+	w.rooted(len(text)-len(body), place{table: p.table(""), nesting: n})
 	return true
 }
 

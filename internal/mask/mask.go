@@ -2,8 +2,9 @@
 // fields and pii find in it. It stores nothing.
 //
 // What is not masked comes out byte for byte. With an error there is no output,
-// and no error quotes the input. Only JSON is read by its fields; any other
-// text is scanned as prose.
+// and no error quotes the input. JSON, XML, Markdown tables, CSV, TOON and
+// labelled lines are read by their fields, alone or inside one another; any
+// other text is scanned as prose.
 package mask
 
 import (
@@ -73,6 +74,7 @@ func New(strictness call.Strictness, names call.NameMode) *Masker {
 func (m *Masker) isOff() bool { return !m.level.Covers(call.Moderate) }
 
 // Verdict says the most that a field rule may do with the field in any row.
+// It does not cover a Значение that is masked for the name that stands beside it as data.
 func (m *Masker) Verdict(entity, field string, kind fields.Kind) fields.Verdict {
 	return m.member(entity, field).class.Verdict(m.level, kind)
 }
@@ -115,7 +117,7 @@ func (m *Masker) json(ctx context.Context, doc string, start int, src Source, re
 	return apply(doc, p.edits), nil
 }
 
-// Text masks prose. Its errors are [ErrNotUTF8] and that of ctx.
+// Text masks prose and the shapes that stand in it. Its errors are [ErrNotUTF8] and that of ctx.
 func (m *Masker) Text(ctx context.Context, text string, replace Replacer) (string, error) {
 	masked, err := m.text(ctx, text, Source{}, replace)
 	return string(masked), err
@@ -127,7 +129,7 @@ func (m *Masker) text(ctx context.Context, text string, src Source, replace Repl
 	}
 	p := m.start(ctx, src, replace)
 	if !m.isOff() && p.err == nil {
-		p.prose(text)
+		p.shapes(text, src.Entity, nesting{textOnly: src.TextOnly})
 	}
 	if err := p.finish(); err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ type member struct {
 	class fields.Class
 	// clean is set if the name itself has nothing to mask.
 	clean bool
+	part  part
 }
 
 func (m *Masker) member(entity, name string) *member {
@@ -33,7 +34,7 @@ func (m *Masker) member(entity, name string) *member {
 	name = strings.Clone(name)
 	_, _, hasBlob := nextBlob(name, 0)
 	spans := m.scan(nil, name)
-	found := &member{class: m.classify(entity, withoutData(name, spans)), clean: !hasBlob && len(spans) == 0}
+	found := &member{class: m.classify(entity, withoutData(name, spans)), clean: !hasBlob && len(spans) == 0, part: partOf(name)}
 	if found.clean {
 		m.members.Add(memberKey{strings.Clone(entity), name}, found)
 	}
@@ -56,6 +57,7 @@ type table struct {
 	members   map[string]*member
 	nested    map[reference]nested
 	presented map[reference]fields.Class
+	referred  map[referral]fields.Class
 }
 
 // A reference is a property with the X_Type that its row gives it.

@@ -24,8 +24,11 @@ type pass struct {
 
 	tables     map[string]*table
 	remembered int
-	spans      []pii.Span
-	finds      []find
+	// rows are the open rows, outermost first, and then spare ones.
+	rows  []*row
+	depth int
+	spans []pii.Span
+	finds []find
 }
 
 func (m *Masker) start(ctx context.Context, src Source, replace Replacer) *pass {
@@ -53,12 +56,12 @@ func (p *pass) value(text string, class fields.Class, row fields.Row, n nesting)
 	case class.Form == fields.Exempt:
 		p.restoredIn(text)
 	case p.byField(text, kind, class, row):
-	case kind == fields.Date || kind == fields.Number && class.Form == fields.Amount:
+	case kind == fields.Date || class.Form == fields.Amount && (kind == fields.Number || strings.Trim(text, "0123456789-,. \u00a0\u202f") == ""):
 		p.restoredIn(text)
 	case class.Form == fields.Link && !isPlainLink(text):
 		p.withhold(text)
 	case !p.embedded(text, n):
-		p.prose(text)
+		p.shapes(text, "", n)
 	}
 }
 

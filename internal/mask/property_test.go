@@ -131,7 +131,8 @@ func TestVerdictCoversEveryRow(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, verdict := strings.Trim(string(row[field]), `"`), m.Verdict(entity, field, kind)
-		if !strings.HasPrefix(got, "field.") && got != token.Withheld {
+		byLabel := partOf(field)&holdsValue != 0 && (row["Тип"] != nil || row["Имя"] != nil) && entity != contacts
+		if byLabel || !strings.HasPrefix(got, "field.") && got != token.Withheld {
 			continue
 		}
 		replaced++

@@ -1,36 +1,63 @@
 package mask
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"zavesa/internal/fields"
 )
 
-// A row is a JSON object. Its members are read ahead at most once, and only if a rule asks.
+// A row is a JSON object, a JSON array under columns, or a group of nodes. Its
+// members are read ahead only if a rule asks.
 type row struct {
-	cursor *cursor
-	start  int
+	cursor  *cursor
+	start   int
+	columns []string
+	nodes   []node
+	// above is where the row itself stands.
+	above place
 	// owner is the row whose tabular section holds this one.
 	owner *row
 
 	facts    fields.Facts
 	hasFacts bool
-	types    map[string]string
-	hasTypes bool
+	found    *hints
 	// names are the keys in use, once one of them is masked.
 	names   map[string]bool
 	renamed int
+}
+
+// scalars yields the members that are neither null nor containers.
+func (r *row) scalars(yield func(name, value string) bool) {
+	switch {
+	case r.cursor == nil:
+		for i := range r.nodes {
+			if n := &r.nodes[i]; (n.form != group || n.value != "") && !yield(n.name, n.value) {
+				return
+			}
+		}
+	case r.columns != nil:
+		for i, at := range r.cursor.elements(r.start) {
+			if value, ok := r.cursor.plain(at); ok && i < len(r.columns) && !yield(r.columns[i], value) {
+				return
+			}
+		}
+	default:
+		for name, at := range r.cursor.members(r.start) {
+			if value, ok := r.cursor.plain(at); ok && !yield(name, value) {
+				return
+			}
+		}
+	}
 }
 
 // Facts implements [fields.Row].
 func (r *row) Facts() *fields.Facts {
 	if !r.hasFacts {
 		r.hasFacts = true
-		for name, at := range r.cursor.members(r.start) {
-			if !r.cursor.isContainer(at) && r.cursor.doc[at] != 'n' {
-				r.facts.Observe(name, r.cursor.scalar(at))
-			}
+		for name, value := range r.scalars {
+			r.facts.Observe(name, value)
 		}
 		if r.owner != nil {
 			r.facts.Within(r.owner.Facts())
@@ -39,21 +66,61 @@ func (r *row) Facts() *fields.Facts {
 	return &r.facts
 }
 
-// declared gives the X_Type of a composite property, or "".
-func (r *row) declared(property string) string {
-	if !r.hasTypes {
-		r.hasTypes = true
-		for name, at := range r.cursor.members(r.start) {
-			if composite, ok := strings.CutSuffix(name, "_Type"); ok && r.cursor.doc[at] == '"' {
-				if r.types == nil {
-					r.types = map[string]string{}
-				}
-				r.types[composite] = r.cursor.scalar(at)
+// hints are what the members of a row say about one another.
+type hints struct {
+	// types are the X_Type of each composite property.
+	types map[string]string
+	// labels may name the field whose value the row holds.
+	labels   []string
+	hasValue bool
+	// set is what the row refers to, if it is a reference.
+	set         string
+	isReference bool
+	hasColumns  bool
+}
+
+func (r *row) hints() *hints {
+	if r.found != nil {
+		return r.found
+	}
+	h := new(hints)
+	for name, value := range r.scalars {
+		if composite, ok := strings.CutSuffix(name, "_Type"); ok {
+			if h.types == nil {
+				h.types = map[string]string{}
+			}
+			h.types[composite] = value
+		}
+		const mostLabels = 8
+		switch part := partOf(name); {
+		case part&namesField != 0 && len(h.labels) < mostLabels && isLabel(value):
+			h.labels = append(h.labels, value)
+		case name == "ТипОбъекта" && len(value) <= longestName:
+			h.set, _ = fields.SetOfType(value)
+			h.isReference = h.isReference || h.set != ""
+		case name == "_objectRef":
+			h.isReference = true
+		}
+	}
+	h.hasValue = r.hasValue()
+	r.found = h
+	return h
+}
+
+func (r *row) hasValue() bool {
+	isValue := func(name string) bool { return partOf(name)&holdsValue != 0 }
+	if r.cursor != nil && r.columns == nil {
+		for name := range r.cursor.members(r.start) {
+			if isValue(name) {
+				return true
 			}
 		}
 	}
-	return r.types[property]
+	return slices.ContainsFunc(r.columns, isValue) || slices.ContainsFunc(r.nodes, func(n node) bool { return isValue(n.name) })
 }
+
+// declared gives the X_Type of a composite property, or "".
+func (r *row) declared(property string) string { return r.hints().types[property] }
 
 // distinguish gives the suffix, as a rule none, that keeps a masked key apart from the other keys.
 func (r *row) distinguish(masked string) string {

@@ -26,6 +26,8 @@ type flaw struct {
 	offset int
 	// afterField is set if a member of an object was read before the flaw.
 	afterField bool
+	// afterValue is set if the flaw is other text that follows whole values.
+	afterValue bool
 }
 
 func newDecoder(doc []byte, s syntax) *jsontext.Decoder {
@@ -78,6 +80,7 @@ func diagnose(doc []byte, s syntax) *flaw {
 				f.offset = min(int(syntactic.ByteOffset), len(doc))
 			}
 			f.cause = causeOf(err, doc)
+			f.afterValue = f.afterField && decoder.StackDepth() == 0 && !bytes.ContainsAny(doc[f.offset:min(f.offset+1, len(doc))], ",]}")
 			return f
 		}
 		depth := decoder.StackDepth()
@@ -89,6 +92,7 @@ func diagnose(doc []byte, s syntax) *flaw {
 			return f
 		}
 		if depth == 0 && s != manyValues {
+			f.afterValue = true
 			return f
 		}
 	}

@@ -1,51 +1,34 @@
 package mask
 
-import (
-	"strings"
-
-	"zavesa/internal/fields"
-)
+import "strings"
 
 // A walker makes the edits of one valid JSON document.
 type walker struct {
 	*pass
 	cursor
 	path []string
-}
-
-// A place is where in a document a value stands.
-type place struct {
-	// table is the entity of the row that holds the value or, with no row, of the value itself.
-	table *table
-	row   *row
-	class fields.Class
-	// inRows is set where Source.Omit applies.
-	inRows bool
-	// list is set for an element of an array.
-	list bool
-	nesting
-}
-
-// nesting is what a value inherits even through a string that holds JSON.
-type nesting struct {
-	// strings counts the strings around the document.
-	strings  int
-	textOnly bool
+	// columns are the last column names seen, for rows that are arrays.
+	columns []string
 }
 
 // root walks a top-level value and gives its end.
 func (w *walker) root(at int) int {
-	here := place{table: w.table(w.src.Entity), inRows: true, nesting: nesting{textOnly: w.src.TextOnly}}
+	return w.rooted(at, place{table: w.table(w.src.Entity), inRows: true, nesting: nesting{textOnly: w.src.TextOnly}})
+}
+
+// rooted walks a value that is rows, or an envelope around them.
+func (w *walker) rooted(at int, here place) int {
+	entity := here.table.entity
 	if w.doc[at] != '{' {
 		return w.walk(at, here)
 	}
 	for name, value := range w.members(at) {
-		if name == "odata.metadata" && w.src.Entity == "" && w.doc[value] == '"' {
+		if name == "odata.metadata" && entity == "" && w.doc[value] == '"' {
 			here.table = w.table(entityOfMetadataURL(w.scalar(value)))
 		}
-		if w.holdsRows(name, value) {
-			envelope := place{table: w.table(""), nesting: nesting{textOnly: w.src.TextOnly || w.src.Entity != ""}}
-			return w.object(at, envelope, nil, &here)
+		if w.holdsRows(name, value) && !w.isPair(at, here) {
+			envelope := place{table: w.table(""), nesting: nesting{here.strings, here.textOnly || entity != "" && here.inRows}}
+			return w.object(at, envelope, &here)
 		}
 	}
 	return w.walk(at, here)
@@ -53,6 +36,13 @@ func (w *walker) root(at int) int {
 
 func (w *walker) holdsRows(name string, value int) bool {
 	return (name == "value" || name == "rows") && w.isContainer(value)
+}
+
+// isPair reports whether the object names a classed field beside its value, and so is no envelope.
+func (w *walker) isPair(at int, here place) bool {
+	here.row = &row{cursor: &w.cursor, start: at}
+	_, labelled := w.labelled(here)
+	return labelled && w.src.Entity == "" && here.row.hints().hasValue
 }
 
 // entityOfMetadataURL reads the set out of "…/$metadata#Catalog_Склады/@Element".
@@ -75,16 +65,11 @@ func (w *walker) walk(start int, here place) int {
 	}
 	switch w.doc[start] {
 	case '{':
-		var owner *row
-		if here.row != nil && !here.textOnly {
-			ref := reference{here.class.Property, here.row.declared(here.class.Property), here.list}
-			inner := w.nestedIn(here.table, ref)
-			if here.table = inner.table; inner.section {
-				owner = here.row
-			}
-		}
-		return w.object(start, here, owner, nil)
+		return w.object(start, here, nil)
 	case '[':
+		if w.doc[w.space(start+1)] == '[' && !here.textOnly {
+			return w.grid(start, here)
+		}
 		here.list = true
 		at := w.space(start + 1)
 		for w.doc[at] != ']' {
@@ -101,14 +86,19 @@ func (w *walker) walk(start int, here place) int {
 	return end
 }
 
-// object walks an object of here.table. If rows is not nil, the object is their envelope.
-func (w *walker) object(start int, here place, owner *row, rows *place) int {
-	here.row, here.list = &row{cursor: &w.cursor, start: start, owner: owner}, false
+// object walks an object. If rows is not nil, the object is their envelope.
+func (w *walker) object(start int, above place, rows *place) int {
+	here := w.enter(above)
+	defer w.leave()
+	here.row.cursor, here.row.start = &w.cursor, start
 	keptEnd := 0
 	at := w.space(start + 1)
 	for w.doc[at] != '}' {
 		nameEnd := w.stringEnd(at)
 		name, value := unquote(w.doc[at:nameEnd]), w.next(nameEnd)
+		if w.doc[value] == '[' {
+			w.readColumns(here.row, name, value)
+		}
 		if rows != nil && w.holdsRows(name, value) {
 			at = w.next(w.walk(value, *rows))
 			continue
@@ -123,14 +113,29 @@ func (w *walker) object(start int, here place, owner *row, rows *place) int {
 			if !w.isOff() && (!m.clean || len(w.src.Restored) > 0) {
 				w.key(at, name, here.row)
 			}
-			here.class = m.class
-			end = w.walk(value, here)
+			if here.class = m.class; m.part == 0 {
+				end = w.walk(value, here)
+			} else {
+				end = w.part(value, here, m)
+			}
 			keptEnd = end
 		}
 		w.path = w.path[:len(w.path)-1]
 		at = w.next(end)
 	}
 	return at + 1
+}
+
+// part walks a member whose class may come from the members beside it.
+func (w *walker) part(start int, here place, m *member) int {
+	if m.part&listsCells != 0 && w.doc[start] == '[' && len(w.columns) > 0 && !w.isContainer(w.space(start+1)) {
+		return w.cells(start, here.row.above, w.columns)
+	}
+	value := ""
+	if m.part&namesField != 0 && w.doc[start] == '"' {
+		value = w.scalar(start)
+	}
+	return w.walk(start, w.placeOf(here, m, value))
 }
 
 // omit cuts a member with one comma: the one before it if a member was kept
@@ -158,18 +163,7 @@ func (w *walker) key(start int, name string, r *row) {
 
 // leaf masks a string or a number.
 func (w *walker) leaf(start, end int, here place) {
-	class := here.class
-	var evidence fields.Row
-	switch {
-	case here.textOnly && class.Form == fields.Presentation:
-		class = fields.Class{}
-	case here.textOnly:
-		class = fields.Class{Form: class.Form}
-	case class.Form == fields.Presentation:
-		class = w.presentedIn(here.table, class, here.row.declared(class.Property))
-	case here.row != nil:
-		evidence = here.row
-	}
+	class, evidence := w.classOf(here)
 	first, raw := len(w.edits), w.doc[start:end]
 	if raw[0] == '"' {
 		w.value(unquote(raw), class, evidence, here.nesting)

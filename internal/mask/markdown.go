@@ -1,0 +1,121 @@
+package mask
+
+import "strings"
+
+// markdown masks the table whose header is the line at start.
+func (r *reader) markdown(start int) int {
+	if !r.isMarkdownHeader(start) {
+		return start
+	}
+	end, next := r.line(start)
+	bordered := r.startsWithPipe(start)
+	columns := r.header(r.pipeCells(nil, start, end))
+	_, done := r.line(next)
+	r.claim(next, done)
+	var cells []node
+	for at := done; at < len(r.text) && len(columns) > 0 && !r.stopped(); at = next {
+		end, next = r.line(at)
+		line := r.text[at:end]
+		if isBlank(line) && bordered {
+			continue
+		}
+		if !r.startsWithPipe(at) && (at > done || !strings.Contains(line, "|")) || r.isMarkdownHeader(at) {
+			break
+		}
+		if r.startsWithPipe(at) {
+			end, next = r.line(r.rowEnd(at, len(columns)))
+		}
+		cells = r.pipeCells(cells[:0], at, end)
+		r.record(columns, cells, r.root)
+		done = next
+	}
+	return done
+}
+
+func (r *reader) isMarkdownHeader(start int) bool {
+	end, next := r.line(start)
+	if !strings.Contains(r.text[start:end], "|") {
+		return false
+	}
+	end, _ = r.line(next)
+	rule := r.text[next:end]
+	return strings.Trim(rule, "|-:+> \t") == "" && strings.Contains(rule, "-") && strings.ContainsAny(rule, "|+")
+}
+
+// firstMark passes the indent of a line, and the marks of a quotation.
+func (r *reader) firstMark(at int) int {
+	return len(r.text) - len(strings.TrimLeft(r.text[at:], " \t>"))
+}
+
+func (r *reader) startsWithPipe(at int) bool { return strings.HasPrefix(r.text[r.firstMark(at):], "|") }
+
+// nextPipe gives the offset of the first | in a range that is not escaped, or its end.
+func (r *reader) nextPipe(at, end int) int {
+	for {
+		skip := strings.IndexByte(r.text[at:end], '|')
+		if skip < 0 {
+			return end
+		}
+		if at += skip; at == 0 || r.text[at-1] != '\\' {
+			return at
+		}
+		at++
+	}
+}
+
+func (r *reader) countPipes(at, end int) (count int) {
+	for at = r.nextPipe(at, end); at < end; at = r.nextPipe(at+1, end) {
+		count++
+	}
+	return count
+}
+
+// rowEnd gives the end of a row's last line. A line break inside a cell is not
+// escaped, so a row goes on until it has all its cells.
+func (r *reader) rowEnd(start, width int) int {
+	end, _ := r.line(start)
+	for missing := width + 1 - r.countPipes(start, end); missing > 0; {
+		closed := r.text[end-1] == '|'
+		pipe := r.nextPipe(end, len(r.text))
+		if pipe == len(r.text) {
+			return r.cutRowEnd(end, pipe)
+		}
+		lineStart := strings.LastIndexAny(r.text[:pipe], "\r\n") + 1
+		lineEnd, _ := r.line(pipe)
+		pipes := r.countPipes(pipe, lineEnd)
+		if r.firstMark(lineStart) == pipe && (closed || pipes > missing) || r.isMarkdownHeader(lineStart) {
+			return r.cutRowEnd(end, lineStart)
+		}
+		end, missing = lineEnd, missing-pipes
+	}
+	return end
+}
+
+// cutRowEnd lets a cell that is never closed run to the end of its paragraph.
+func (r *reader) cutRowEnd(end, limit int) int {
+	if strings.HasSuffix(strings.TrimRight(r.text[:end], " \t"), "|") {
+		return end
+	}
+	for {
+		_, next := r.line(end)
+		lineEnd, _ := r.line(next)
+		if next >= limit || isBlank(r.text[next:lineEnd]) {
+			return end
+		}
+		end = lineEnd
+	}
+}
+
+func (r *reader) pipeCells(cells []node, at, end int) []node {
+	if r.startsWithPipe(at) {
+		at = r.firstMark(at) + 1
+	}
+	for at < end {
+		pipe := r.nextPipe(at, end)
+		if cell := r.leafAt(at, pipe, escapedPipe); pipe < end || cell.value != "" {
+			cells = append(cells, cell)
+		}
+		at = pipe + 1
+	}
+	return cells
+}

@@ -21,8 +21,22 @@ func buildAutomaton(forms map[string]dict.Facts) []byte {
 	b.state(nil, 0) // the zero state, where an unknown word ends
 	words := slices.Sorted(maps.Keys(forms))
 	first := b.state(words, 0)
-	firstOfNames := b.state(slices.DeleteFunc(words, func(word string) bool { return !forms[word].OnlyName() }), 0)
-	return appendOffset(appendOffset(b.file, firstOfNames), first)
+	names := slices.DeleteFunc(words, func(word string) bool { return !forms[word].OnlyName() })
+	firstOfNames := b.state(names, 0)
+	return appendOffset(appendOffset(append(b.file, filterOf(names)...), firstOfNames), first)
+}
+
+func filterOf(names []string) []byte {
+	filter := make([]byte, dict.FilterSize)
+	for _, name := range names {
+		sketch := dict.EmptySketch
+		for _, code := range []byte(name) {
+			sketch = sketch.With(code)
+		}
+		offset, bits := sketch.Place()
+		filter[offset] |= bits
+	}
+	return filter
 }
 
 // state writes the state for sorted words that share their first depth letters.

@@ -29,7 +29,7 @@ func (c *chain) count(w *word) {
 func (f *finder) growRight(c *chain) {
 	for c.words < longestChain {
 		end, initials := f.initialsAfter(c)
-		w := f.wordAfter(end)
+		w := f.wordAfter(end, c.last.style)
 		if initials > 0 && (c.surnames > 0 || !c.takesNext(&w) || w.likeness < unknown) {
 			c.End, c.initials = end, initials
 			return
@@ -45,7 +45,7 @@ func (f *finder) growRight(c *chain) {
 }
 
 // wordAfter reads past the particles of «ван дер Меер» and «аль-Хаким».
-func (f *finder) wordAfter(at int) word {
+func (f *finder) wordAfter(at int, style lex.Case) word {
 	p := partAfter(f.text, at)
 	for range 2 {
 		if len(p.text) > len("делла") || !p.exists() || !startsSmall(p.text) || words.ByStart(p.text)&particle == 0 {
@@ -55,11 +55,13 @@ func (f *finder) wordAfter(at int) word {
 		if hyphen := lex.After(f.text, end); hyphen.Is('-') {
 			end = hyphen.End
 		}
-		if next := partAfter(f.text, end); next.style() == lex.Title && (p.text != "да" || !next.facts().Has(dict.Familiar)) {
-			p = next
-		} else if next.exists() && words.ByStart(next.text)&particle != 0 {
+		next := partAfter(f.text, end)
+		if next.style() == lex.Title && (p.text != "да" || !next.facts().Has(dict.Familiar)) || words.ByStart(next.text)&particle != 0 {
 			p = next
 		}
+	}
+	if style != lex.Lower && isCyrillic(p.text) && startsSmall(p.text) && endings.ByEnd(p.text) == 0 && dict.FindName(p.text) == 0 {
+		return word{}
 	}
 	return readWord(p)
 }
@@ -86,6 +88,8 @@ func (c *chain) takesNext(w *word) bool {
 		return last.style == lex.Lower && !complete && c.fitsUnmarked(w)
 	case w.style == lex.Upper && !(w.latin && last.latin):
 		return !complete && (c.fitsUnmarked(w) || w.likeness == unknown && last.isGiven() && lex.Letters(w.text) > 4)
+	case c.first.likeness == ordinary && c.first.isSyllable() && w.likeness == unknown:
+		return true
 	case w.latin != last.latin:
 		return !complete && (w.isGiven() || w.likeness == unknown && last.has(dict.Familiar))
 	case w.latin:
@@ -99,7 +103,7 @@ func (c *chain) takesNext(w *word) bool {
 // takesSyllable goes on through «Де Ври» and «Ким Су Ан», whose parts spell ordinary words.
 func (c *chain) takesSyllable(w *word) bool {
 	last := &c.last
-	if !w.exists() || w.apart || w.style != lex.Title || last.style != lex.Title || w.latin != last.latin ||
+	if !w.exists() || w.is(keyword) || w.apart || w.style != lex.Title || last.style != lex.Title || w.latin != last.latin ||
 		last.is(surnameEnding) && !last.isGiven() || last.has(dict.Patronymic) {
 		return false
 	}
@@ -117,17 +121,25 @@ func (c *chain) fitsUnmarked(w *word) bool {
 	case c.surnames > 0:
 		return false
 	case w.has(dict.Surname):
-		return w.is(surnameEnding) || !w.has(dict.Ordinary&^dict.Being)
+		return w.is(surnameEnding) || !w.has(dict.Ordinary&^dict.Being) ||
+			c.follows(w) && w.has(dict.SurnameHead) && !w.has(dict.Quality|dict.Verb|dict.Place)
+	case w.likeness == unknown:
+		return w.is(rareEnding) || w.latin && len(w.text) > 3 || c.follows(w) && !w.is(ordinaryEnding) && lex.Letters(w.text) > 3
 	}
-	return w.likeness == unknown && (w.is(rareEnding) || w.latin && len(w.text) > 3) ||
-		w.is(surnameEnding) && w.facts == dict.OfMany && c.last.has(dict.MaleName)
+	return w.isPossessive() || w.is(surnameEnding) && w.facts == dict.OfMany && c.last.has(dict.MaleName) ||
+		w.latin && c.follows(w) && !w.has(dict.Thing|dict.Verb|dict.Place)
+}
+
+// follows reports whether the word comes right after a widespread given name.
+func (c *chain) follows(w *word) bool {
+	return c.last.has(dict.Familiar) && w.Start > c.last.Start && (w.latin || c.words == 1)
 }
 
 // growLeft adds the words that were too weak to start a name themselves, and initials.
 func (f *finder) growLeft(c *chain) {
 	for c.words < longestChain {
 		p := partBefore(f.text, c.Start)
-		if !p.exists() || p.apart || p.Start < f.pending.End {
+		if !p.exists() || p.apart || p.Start < f.pending.End || c.first.style != lex.Lower && isCyrillic(p.text) && startsSmall(p.text) {
 			break
 		}
 		w := readWord(p)
@@ -164,44 +176,4 @@ func (c *chain) takesPrevious(w *word, before cue) bool {
 		return c.surnames == 0 && w.has(dict.OfMany) && w.is(surnameEnding)
 	}
 	return !w.has(dict.Function) && (w.likeness != unknown || !before.is(occupation) || !mayBeGenitive(w) || c.surnames == 0)
-}
-
-// initialsAfter gives the end and the number of the capital letters that follow a name.
-func (f *finder) initialsAfter(c *chain) (end, count int) {
-	end = c.End
-	for count < 2 && (c.surnames == 0 || c.givens == 0) {
-		letter := lex.Next(f.text, end)
-		if !isCapitalLetter(letter.In(f.text)) {
-			break
-		}
-		next := lex.Next(f.text, letter.End)
-		switch {
-		case next.Is('.'):
-			end = next.End
-		case next.Kind == lex.Edge || next.Is(',') || next.Is('\n'):
-			end = letter.End
-		default:
-			return end, count
-		}
-		count++
-	}
-	return end, count
-}
-
-// initialBefore gives the start of the capital letter and dot that precede the offset, or the offset.
-func (f *finder) initialBefore(at int) int {
-	dot := lex.Prev(f.text, at)
-	if !dot.Is('.') {
-		return at
-	}
-	letter := lex.Prev(f.text, dot.Start)
-	if text := letter.In(f.text); letter.Start < f.pending.End && f.pending.End <= at || !isCapitalLetter(text) && text != "Дж" ||
-		lex.Before(f.text, letter.Start).Kind == lex.Digits {
-		return at
-	}
-	return letter.Start
-}
-
-func isCapitalLetter(text string) bool {
-	return len(text) == 1 && text[0]-'A' < 26 || isInitial(text) && !startsSmall(text)
 }

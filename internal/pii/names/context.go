@@ -93,7 +93,7 @@ func (c cue) introduces() bool { return c.is(introduction) && !c.quoted }
 // namesSettlement tells «г. Пушкин», but not «мэр города Иван Петров».
 func (c cue) namesSettlement(w *word) bool {
 	return c.is(shortSettlement) && (!c.capital || !c.dotted || w.has(dict.Place) || c.Len() > len("Г")) && !c.labelled ||
-		c.is(settlement) && (w.likeness == unknown || w.has(dict.Place) && !w.has(dict.Familiar) || w.likeness == suffixed && !endsLikeIvanov(w.text))
+		c.is(settlement) && (w.likeness == unknown || w.has(dict.Place) && !w.has(dict.Familiar) || c.capital && c.Start > 0 && !w.isGiven() || w.likeness == suffixed && !endsLikeIvanov(w.text))
 }
 
 // personActs tells «сказал Мбеки» and «Мбеки отметил».
@@ -137,65 +137,4 @@ func (f *finder) hasArticle(c *chain) bool {
 func (f *finder) translatesLastName(c *chain) bool {
 	bracket := lex.Prev(f.text, c.Start)
 	return bracket.Is('(') && f.pending.Form != None && lex.Prev(f.text, bracket.Start).End == f.pending.End && lex.Next(f.text, c.End).Is(')')
-}
-
-// namesSomethingElse tells streets, firms, goods and program code.
-func (f *finder) namesSomethingElse(c *chain, before cue) bool {
-	next := lex.Next(f.text, c.End)
-	after := words.ByStart(next.In(f.text))
-	lone := c.words == 1 && c.initials == 0
-	switch {
-	case f.followsDedication(before) || namesAPlace(f.text, c.Start):
-		return true
-	case before.is(firm) && !before.labelled && (before.quoted || lone || c.best < suffixed || before.Len() <= len("ФГУП") || c.first.latin):
-		return true
-	case before.quoted && !before.is(occupation|introduction|paper|address) && (before.has(dict.Thing) || c.best < suffixed ||
-		lone && !c.first.is(surnameEnding) && !c.first.has(dict.Familiar)):
-		return true
-	case after&firmEnding != 0 && !startsSmall(next.In(f.text)):
-		return true
-	case !lone:
-		return c.best < suffixed && c.givens == 0 && f.followsProduct(before)
-	case after&placeNoun != 0 && (sharedEndings.ByEnd(c.first.text) != 0 || c.first.latin || next.Len() <= len("обл")):
-		return true
-	case c.first.has(dict.Place) && (before.is(placePreposition|settlement) || before.has(dict.Place) && !c.first.has(dict.Familiar)):
-		return true
-	case f.isIdentifier(c):
-		return true
-	}
-	return !c.first.isSurnameLike() && c.first.style != lex.Lower && c.first.has(dict.MaleName|dict.FemaleName) && f.followsProduct(before) &&
-		!dict.Find(next.In(f.text)).Has(dict.Verb)
-}
-
-// followsDedication tells «ул. Гагарина» and «проспект Маршала Жукова».
-func (f *finder) followsDedication(before cue) bool {
-	if before.capital && before.has(dict.Being) {
-		before = f.cueBefore(before.Start)
-	}
-	if hyphen := lex.Before(f.text, before.Start); hyphen.Is('-') && before.Len() <= len("кт") {
-		short := f.text[lex.Before(f.text, hyphen.Start).Start:before.End]
-		return short == "пр-т" || short == "пр-кт" || short == "б-р" || short == "пр-д"
-	}
-	return before.is(street)
-}
-
-// followsProduct tells «Диван Виктория» and «Печенье сахарное Мария».
-func (f *finder) followsProduct(before cue) bool {
-	if before.facts == dict.Quality && !before.capital {
-		before = f.cueBefore(before.Start)
-	}
-	return before.capital && before.has(dict.Thing) && !before.has(dict.Function|dict.Verb) && !before.is(ordinaryWord|occupation|address)
-}
-
-// isIdentifier tells «Объект.Марина», «Максим(» and «ivan2».
-func (f *finder) isIdentifier(c *chain) bool {
-	prev, next := lex.Before(f.text, c.Start), lex.After(f.text, c.End)
-	if c.first.latin && (prev.Kind == lex.Digits || next.Kind == lex.Digits || c.first.style == lex.Lower && (prev.Is('/') || prev.Is('.'))) {
-		return true
-	}
-	if c.first.isSurnameLike() && c.first.likeness == named {
-		return false
-	}
-	owner := lex.Before(f.text, prev.Start)
-	return next.Is('(') && c.best < named || c.first.latin && lex.Next(f.text, c.End).Is('@') || prev.Is('.') && owner.Kind == lex.Word && !startsSmall(owner.In(f.text))
 }

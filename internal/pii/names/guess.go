@@ -1,18 +1,21 @@
 package names
 
 import (
-	"strings"
-
 	"zavesa/internal/pii/lex"
 	"zavesa/internal/pii/names/dict"
 )
 
 // guess gives the name that grows from a word, if the word and its surroundings show one.
-func (f *finder) guess(it lex.Item) Name {
-	if facts := dict.Find(it.In(f.text)); facts != 0 && !facts.Has(dict.Personal|dict.OfMany) && !f.mayBeMisread(it) {
+func (f *finder) guess(it lex.Item, ending trait) Name {
+	facts := dict.Find(it.In(f.text))
+	if !f.mayStartName(it, facts, ending) {
 		return Name{}
 	}
-	seed := readWord(partAfter(f.text, it.Start))
+	p := partAfter(f.text, it.Start)
+	if p.half > 0 {
+		facts = p.facts()
+	}
+	seed := wordOf(p, facts)
 	if seed.likeness == noName {
 		return Name{}
 	}
@@ -23,7 +26,7 @@ func (f *finder) guess(it lex.Item) Name {
 	}
 	c := chain{Name: Name{Start: seed.Start, End: seed.End}, first: seed, last: seed}
 	c.count(&seed)
-	if seed.likeness > ordinary || before.introduces() {
+	if seed.likeness > ordinary || before.introduces() || seed.isSyllable() && !before.startsSentence {
 		f.growRight(&c)
 	}
 	if c.words > 1 && c.first.likeness < suffixed && !f.leads(&c, before) {
@@ -58,13 +61,37 @@ func (f *finder) guess(it lex.Item) Name {
 	return c.Name
 }
 
-// mayBeMisread reports whether an ordinary word may yet start a name: it is half
-// of a double word, or has a capital in the middle of a sentence.
-func (f *finder) mayBeMisread(it lex.Item) bool {
-	if it.End < len(f.text) && f.text[it.End] == '-' {
+// mayStartName turns away most words before their neighbours are read.
+func (f *finder) mayStartName(it lex.Item, facts dict.Facts, ending trait) bool {
+	word := it.In(f.text)
+	switch {
+	case facts != 0 && !facts.Has(dict.Personal):
+		return f.mayBeMisread(it, facts)
+	case f.introduced || !startsSmall(word):
 		return true
+	case !isCyrillic(word):
+		return len(word) > 3 && (latinWords.Find(word)&(foreignGiven|slavicEnding) != 0 || dict.FindLatinName(word) != 0)
 	}
-	return !startsSmall(it.In(f.text)) && (it.Start < len(". ") || f.text[it.Start-len(". ")] != '.')
+	return len(word) > len("на") && (facts.OnlyName() || ending&(surnameEnding|masculine|feminine) != 0)
+}
+
+// mayBeMisread reports whether an ordinary word may yet start a name: it is half
+// of a double word, a syllable, a possessive, or is introduced as a name.
+func (f *finder) mayBeMisread(it lex.Item, facts dict.Facts) bool {
+	word := it.In(f.text)
+	switch {
+	case startsSmall(word):
+		return false
+	case it.End < len(f.text) && f.text[it.End] == '-':
+		return true
+	case (facts.Has(dict.OfMany) || facts == dict.Other) && possessives.ByEnd(word) != 0, f.recent.has(word):
+		return true
+	case it.Start < len("г-н ") || f.text[it.Start-len(". ")] == '.':
+		return false
+	case len(word) <= len("Ким"):
+		return part{text: word}.style() == lex.Title
+	}
+	return !facts.Has(dict.Place|dict.Quality|dict.Function) && f.cueBefore(it.Start).introduces()
 }
 
 // leads reports whether a first word that proves nothing alone starts the name that follows it.
@@ -77,7 +104,9 @@ func (f *finder) leads(c *chain, before cue) bool {
 		return !w.has(dict.Function) && (!w.has(dict.Place) || w.has(dict.Familiar|dict.MaleName) || c.givens == 1) &&
 			(w.style == lex.Title || c.second.likeness >= suffixed || w.has(dict.MaleName|dict.FemaleName))
 	case w.style == lex.Lower || w.style == lex.Upper && !w.latin:
-		return false
+		return w.has(dict.Surname) && w.is(surnameEnding) && c.second.has(dict.Familiar)
+	case w.likeness == ordinary:
+		return !w.latin && (w.is(particle) && c.second.likeness == unknown && !before.is(placePreposition) || c.words == 3 && c.second.isSyllable())
 	case w.latin:
 		if f.translatesLastName(c) {
 			return true
@@ -88,6 +117,8 @@ func (f *finder) leads(c *chain, before cue) bool {
 		}
 		return w.likeness > ordinary && c.words == 2 &&
 			(before.is(occupation|signature) || c.second.is(rareEnding) && before.Kind != lex.Word)
+	case w.isGiven() && before.startsSentence && w.has(dict.Thing) && !w.has(dict.MaleName|dict.FemaleName):
+		return false // Романы Сульберг
 	case w.isGiven():
 		return c.second.style == lex.Title && (c.second.likeness > ordinary || c.second.is(particle) || c.words > 2 && !before.startsSentence) &&
 			(!w.has(dict.Function) || !before.startsSentence) && (!c.second.isGiven() || !w.has(dict.Place))
@@ -100,96 +131,3 @@ func (f *finder) leads(c *chain, before cue) bool {
 	}
 	return false
 }
-
-// standsAlone reports whether one word, perhaps with initials, is a name.
-func (f *finder) standsAlone(c *chain, before cue) bool {
-	w := &c.first
-	if before.introduces() && (w.style != lex.Lower && !w.has(dict.Function) && w.likeness > ordinary ||
-		w.style == lex.Title && before.is(introduction) && !w.has(dict.Function|dict.Quality|dict.Place) && !before.capital ||
-		!w.latin && w.likeness > ordinary && !w.has(dict.Function) && (before.is(introduction) || w.isGiven() || w.likeness == suffixed)) {
-		return true
-	}
-	initialled := c.initials > 0 || f.initialBefore(c.Start) < c.Start
-	switch {
-	case w.likeness == named && w.style == lex.Title:
-		return !w.latin || w.has(dict.Familiar|dict.Surname|dict.Patronymic)
-	case w.likeness == named && w.style == lex.Lower && (w.has(dict.OfMany) || strings.HasSuffix(w.text, "ых")):
-		return before.is(occupation|address) || f.personActs(c, before)
-	case w.likeness == named:
-		return w.has(dict.Familiar) || w.is(surnameEnding) || w.has(dict.Patronymic) || lex.Letters(w.text) > 5 || initialled
-	case w.style == lex.Lower:
-		return w.likeness == suffixed && (endsLikeIvanov(w.text) || before.is(occupation) && sharedEndings.ByEnd(w.text) == 0 || w.latin && before.is(address)) ||
-			w.has(dict.Surname) && w.is(surnameEnding) && (f.personActs(c, before) || before.is(occupation))
-	case w.likeness == suffixed:
-		return f.suffixSuffices(c, before) || initialled
-	case w.style == lex.Upper:
-		return w.has(dict.Surname) && w.is(surnameEnding) && (initialled || !w.has(dict.Ordinary&^dict.OfMany) && !isTown(w))
-	case f.recent.has(w):
-		return w.likeness > ordinary || !before.startsSentence
-	case w.likeness == ambiguous:
-		return initialled && w.has(dict.Surname|dict.Given) && !w.has(dict.Function) || f.nameOutweighs(c, before)
-	case w.likeness == ordinary:
-		return w.has(dict.OfMany) && w.is(surnameEnding) && (initialled || f.personActs(c, before) || before.is(occupation) && !before.capital)
-	case w.latin:
-		return before.is(signature) && before.labelled || c.initials > 1 || f.personActs(c, cue{})
-	}
-	return f.personActs(c, before) || f.isSubject(c, before) || f.hasArticle(c) || initialled || before.is(occupation) && !mayBeGenitive(w) ||
-		w.is(rareEnding) && lex.Letters(w.text) > 5 && !before.has(dict.Thing) && !before.is(placePreposition) && !before.startsSentence
-}
-
-// suffixSuffices leaves the endings that towns, adjectives and drugs share with surnames to the context.
-func (f *finder) suffixSuffices(c *chain, before cue) bool {
-	w := &c.first
-	switch {
-	case w.latin || endsLikeIvanov(w.text) || before.is(occupation|address) || f.personActs(c, before) || f.recent.has(w):
-		return true
-	case before.is(placePreposition):
-		return false
-	case sharedEndings.ByEnd(w.text) == 0:
-		return true
-	}
-	next := dict.Find(partAfter(f.text, c.End).text)
-	return !next.Has(dict.Thing|dict.Quality) && !before.has(dict.Thing) && (!before.startsSentence || next.Has(dict.Verb)) ||
-		next.Has(dict.Function) && !before.startsSentence || before.is(paper)
-}
-
-var sharedEndings = lex.NewLexicon(map[trait]string{
-	surnameEnding: "*ск/ий/ая/ого/ому/им/ом/ой/ую/их *цк/ий/ая/ого/ому/им/ом/ой/ую/их *цин *зин *лин *мин *фин *дин *рин *тин *син *овой *евой",
-})
-
-// nameOutweighs decides on a capitalised name that is also a word, a town or a firm.
-func (f *finder) nameOutweighs(c *chain, before cue) bool {
-	w := &c.first
-	next := lex.Next(f.text, c.End)
-	after := dict.Find(next.In(f.text))
-	switch {
-	case w.has(dict.Function), next.Kind == lex.Digits && w.has(dict.Thing):
-		return false
-	case w.latin:
-		return f.personActs(c, before) || before.is(occupation) || w.has(dict.Surname) && w.is(surnameEnding) && !isTown(w) && !w.has(dict.Thing)
-	case w.has(dict.Place | dict.Organisation):
-		return w.has(dict.Surname) && w.is(surnameEnding) && !before.is(placePreposition) &&
-			(!isTown(w) || after.Has(dict.Verb) || before.is(occupation|deed) || before.has(dict.Verb)) ||
-			!w.has(dict.Organisation) && f.personActs(c, before) && w.has(dict.Surname)
-	case f.personActs(c, before), before.is(occupation) && !before.capital, w.has(dict.Surname) && !w.has(dict.Thing|dict.Being) && f.isSubject(c, before):
-		return true
-	case w.has(dict.Surname) && w.is(surnameEnding) && !w.has(dict.Quality|dict.Thing|dict.Other):
-		return true // Козлов
-	case w.has(dict.Quality) && after.Has(dict.Thing|dict.Being|dict.Quality) && !after.Has(dict.Function):
-		return false
-	case before.startsSentence:
-		return w.has(dict.MaleName|dict.FemaleName) && (next.Is(',') || next.Is('!') || after.Has(dict.Verb) && !after.Has(dict.Thing))
-	}
-	return !before.capital && !before.quoted || before.is(address|occupation) && w.has(dict.MaleName|dict.FemaleName)
-}
-
-// isTown tells «Киров» from «Иванова», which is a town's name only in an oblique case.
-func isTown(w *word) bool {
-	last := w.text[len(w.text)-1]
-	return w.has(dict.Place) && w.has(dict.SurnameHead) && last != "а"[1] && last != "А"[1] && last|0x20 != 'a'
-}
-
-// mayBeGenitive tells what an office is held in: «глава Роскосмоса».
-func mayBeGenitive(w *word) bool { return genitives.ByEnd(w.text) != 0 }
-
-var genitives = lex.NewLexicon(map[trait]string{ordinaryEnding: "*а *я *ы *ии *ти *ки"})

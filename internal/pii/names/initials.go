@@ -91,7 +91,7 @@ func isPlainSurname(p part) bool {
 		return false
 	}
 	facts := p.facts()
-	if facts == 0 {
+	if facts == 0 || facts == dict.Other && possessives.ByEnd(p.text) != 0 && !p.isOrdinary() {
 		return p.style() != lex.Lower && p.looksLikeSurname() && !isCamelCase(p.text) || endsLikeIvanov(p.text)
 	}
 	return facts.Has(dict.Surname) && (!facts.Has(dict.Ordinary) || facts.Has(dict.OfMany) && p.is(surnameEnding)) && !p.isOrdinary()
@@ -109,7 +109,7 @@ func initialledScore(p part, smallInitials bool) score {
 		return likely
 	case p.looksLikeSurname() && !p.apart:
 		return possible
-	case smallInitials || p.style() == lex.Lower || p.apart || p.is(ordinaryEnding) || p.cannotBeSurname():
+	case smallInitials || p.style() == lex.Lower || p.apart || p.hasOrdinaryEnding() || p.cannotBeSurname():
 		return unlikely
 	}
 	return possible

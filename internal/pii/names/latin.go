@@ -60,7 +60,7 @@ func (w *word) weighLatin() {
 		w.likeness = named
 	case w.isGiven() && (len(half) > 3 || w.has(dict.Familiar)), w.has(dict.Surname) && w.is(surnameEnding):
 		w.likeness = ambiguous
-	case traits&slavicEnding != 0 && len(half) > 5 && !w.has(dict.Ordinary&^dict.OfMany|dict.Place):
+	case traits&slavicEnding != 0 && len(half) > 5 && !w.has(dict.Thing|dict.Being|dict.Verb|dict.Function|dict.Place):
 		w.likeness = suffixed
 	case w.has(dict.Ordinary|dict.Place) && !w.has(dict.Surname) && len(half) > 5:
 		w.likeness = ordinary // PEREVOD, MOSKVA
@@ -101,4 +101,4 @@ const englishWords = `the a an and or of in on at by for with without is are was
 	design auto oil gas energy power tech software digital global international national trade business capital finance life
 	moscow russia russian america china london paris berlin january february march july august september october november december
 	monday tuesday wednesday thursday friday saturday sunday windows linux java excel word black white red blue green
-	mom dad little big east west north south ip za na po ot dlya iz perevod oplata`
+	true false asia mom dad little big east west north south ip za na po ot dlya iz perevod oplata`

@@ -39,35 +39,51 @@ type finder struct {
 	pending Name
 	// guessed is the offset up to which words have been weighed.
 	guessed int
-	recent  recentNames
+	// introduced is set after «зовут» and the like.
+	introduced bool
+	recent     recentNames
 }
 
 // Find reports, in order, the names that have a word starting between the two
 // offsets. It allocates nothing for a text without names.
 func Find(text string, from, to int, guess bool, found func(Name)) {
 	f := finder{text: text}
-	introduced := false
-	for it := lex.Next(text, from); it.Start < to; it = lex.Next(text, it.End) {
-		if it.Kind != lex.Word || it.Len() > longestWord {
-			continue
+	for it := skim(text, from, to, guess); it.Kind == lex.Word; {
+		if !f.visit(it, guess, found) {
+			it = skim(text, it.End, to, guess)
+		} else if it = lex.Next(text, it.End); it.Kind != lex.Word || it.Start >= to {
+			it = skim(text, it.Start, to, guess)
 		}
-		word := it.In(text)
-		var ending trait
-		if len(word) <= len("И\u0306") {
-			if name := atShortWord(text, it); name.Form != None {
-				f.add(name, found)
-			}
-		} else if ending = endings.ByEnd(word); ending&patronymicEnding != 0 {
-			f.add(atPatronymic(text, it, ending), found)
-		}
-		if guess && it.Start >= f.guessed && (introduced || mayBeName(word, ending)) {
-			f.add(f.guess(it), found)
-		}
-		introduced = ending&introduction != 0 && words.ByStart(word)&(introduction|address) != 0
 	}
 	if f.pending.Form != None {
 		found(f.pending)
 	}
+}
+
+// visit offers a word to the rules, and reports whether the next word needs a
+// look however ordinary it seems.
+func (f *finder) visit(it lex.Item, guess bool, found func(Name)) bool {
+	if it.Len() > longestWord {
+		return false
+	}
+	word := it.In(f.text)
+	var ending trait
+	if len(word) <= len("И\u0306") {
+		f.add(atShortWord(f.text, it), found)
+	} else if ending = endings.ByEnd(word); ending&patronymicEnding != 0 {
+		f.add(atPatronymic(f.text, it, ending), found)
+	}
+	if guess && it.Start >= f.guessed && len(word) > len("я") {
+		f.add(f.guess(it, ending), found)
+	}
+	f.introduced = guess && ending&introduction != 0 && words.ByStart(word)&(introduction|address) != 0
+	return f.introduced || len(word) > len("ио") && startsSmall(word) && hasTwoLetterWord(f.text[it.End:])
+}
+
+// hasTwoLetterWord tells what may be the initials in «иванов аб».
+func hasTwoLetterWord(text string) bool {
+	const end = len(" аб")
+	return len(text) >= end && text[0] == ' ' && (len(text) == end || text[end] < 'A')
 }
 
 func atShortWord(text string, word lex.Item) Name {
@@ -82,21 +98,6 @@ func atShortWord(text string, word lex.Item) Name {
 		return Name{}
 	}
 	return atBareInitials(text, word)
-}
-
-// mayBeName turns away most words in lower case at little cost.
-func mayBeName(word string, ending trait) bool {
-	switch {
-	case len(word) <= len("я"):
-		return false
-	case !startsSmall(word):
-		return true
-	case !isCyrillic(word):
-		return len(word) > 3 && (latinWords.Find(word)&(foreignGiven|slavicEnding) != 0 || dict.FindLatinName(word) != 0)
-	case len(word) <= len("на"):
-		return false
-	}
-	return dict.FindName(word) != 0 || ending&(surnameEnding|masculine|feminine) != 0 && dict.Find(word)&^dict.OfMany&^dict.Surname == 0
 }
 
 // startsSmall knows Russian and English letters only.

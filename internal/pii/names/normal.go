@@ -101,8 +101,8 @@ func surnameFirst(parts []string) {
 	if len(parts) < 2 {
 		return
 	}
-	first, last := readWord(part{text: parts[0]}), readWord(part{text: parts[len(parts)-1]})
-	second := readWord(part{text: parts[1]})
+	first, last := readWord(partAfter(parts[0], 0)), readWord(partAfter(parts[len(parts)-1], 0))
+	second := readWord(partAfter(parts[1], 0))
 	if first.isGiven() && !first.isSurnameLike() && !last.isGiven() && (len(parts) == 2 || second.has(dict.Patronymic)) {
 		copy(parts[1:], parts[:len(parts)-1])
 		parts[0] = last.text

@@ -13,6 +13,8 @@ type part struct {
 	text       string
 	// apart is set when a line break or a tab parts it from the rest of the name.
 	apart bool
+	// half is the offset in text of a double word's last half.
+	half int
 }
 
 const (
@@ -20,15 +22,22 @@ const (
 	longestWord = 64 // in bytes
 )
 
-func (p part) exists() bool    { return p.text != "" }
-func (p part) style() lex.Case { return lex.CaseOf(p.text) }
+func (p part) exists() bool { return p.text != "" }
+
+// style is lex.CaseOf with a short cut for Russian and English letters.
+func (p part) style() lex.Case {
+	switch text := p.text; {
+	case text != "" && startsSmall(text):
+		return lex.Lower
+	case len(text) >= len("Ян") && text[0] == 0xD0 && startsSmall(text[len("Я"):]):
+		return lex.Title
+	}
+	return lex.CaseOf(p.text)
+}
 
 // lastHalf gives the half of a double word that carries the ending.
 func (p part) lastHalf() string {
-	if strings.IndexByte(p.text, '-') < 0 && strings.IndexByte(p.text, '\'') < 0 && strings.IndexByte(p.text, "’"[0]) < 0 {
-		return p.text
-	}
-	return lex.Prev(p.text, len(p.text)).In(p.text)
+	return p.text[p.half:]
 }
 
 func (p part) is(t trait) bool { return words.Find(p.lastHalf())&t != 0 }
@@ -36,6 +45,10 @@ func (p part) is(t trait) bool { return words.Find(p.lastHalf())&t != 0 }
 func (p part) facts() dict.Facts {
 	facts := dict.Find(p.text)
 	if half := p.lastHalf(); facts == 0 && len(half) < len(p.text) {
+		head := dict.Find(lex.Next(p.text, 0).In(p.text))
+		if head.Has(dict.Familiar) {
+			return head // Жан-Поль
+		}
 		return dict.Find(half)
 	}
 	return facts
@@ -51,10 +64,16 @@ func (p part) looksLikeSurname() bool {
 	return facts.Has(dict.Surname) && !facts.Has(dict.Ordinary|dict.Place|dict.Given)
 }
 
+// hasOrdinaryEnding lets the dictionary clear Шаповал of being a verb.
+func (p part) hasOrdinaryEnding() bool {
+	facts := p.facts()
+	return p.is(ordinaryEnding) && (facts.Has(dict.Verb) || !facts.Has(dict.Surname) && (!facts.Has(dict.Being) || pastTense.ByEnd(p.text) == 0))
+}
+
 // cannotBeSurname tells verbs, adverbs, towns and the like.
 func (p part) cannotBeSurname() bool {
 	facts := p.facts()
-	return facts != 0 && !facts.Has(dict.Personal|dict.Being|dict.Thing|dict.OfMany|dict.Quality)
+	return facts != 0 && !p.is(surnameEnding) && !facts.Has(dict.Personal|dict.Being|dict.Thing|dict.OfMany|dict.Quality)
 }
 
 // isOrdinary lets a surname such as Работников outweigh the stem that it is made from.
@@ -87,7 +106,7 @@ func partBefore(text string, at int) part {
 		}
 		start = half.Start
 	}
-	return part{start, word.End, text[start:word.End], strings.ContainsAny(text[word.End:at], "\n\t")}
+	return part{start, word.End, text[start:word.End], breaksLine(text[word.End:at]), word.Start - start}
 }
 
 // partAfter is the mirror of partBefore.
@@ -99,7 +118,7 @@ func partAfter(text string, at int) part {
 	if word.Kind != lex.Word || word.Len() > longestWord {
 		return part{Start: at, End: at}
 	}
-	end := word.End
+	last, end := word.Start, word.End
 	for range maxHyphens {
 		if end == len(text) || text[end] == ' ' {
 			break
@@ -112,15 +131,17 @@ func partAfter(text string, at int) part {
 		if !isHalf(text, half, word) {
 			break
 		}
-		end = half.End
+		last, end = half.Start, half.End
 	}
-	return part{word.Start, end, text[word.Start:end], strings.ContainsAny(text[at:word.Start], "\n\t")}
+	return part{word.Start, end, text[word.Start:end], breaksLine(text[at:word.Start]), last - word.Start}
 }
+
+func breaksLine(gap string) bool { return gap != " " && gap != "" && strings.ContainsAny(gap, "\n\t") }
 
 // isHalf keeps «Водитель-Иванов» from reading as a double surname.
 func isHalf(text string, half, other lex.Item) bool {
 	word := half.In(text)
-	return half.Kind == lex.Word && (lex.CaseOf(word) == lex.Lower) == (lex.CaseOf(other.In(text)) == lex.Lower) &&
+	return half.Kind == lex.Word && half.Len() <= longestWord && (lex.CaseOf(word) == lex.Lower) == (lex.CaseOf(other.In(text)) == lex.Lower) &&
 		(lex.Letters(word) == 1 || !part{text: word}.isOrdinary())
 }
 
@@ -146,7 +167,7 @@ func surnameScore(text string, p, first part, leads bool) score {
 		return likely
 	case p.cannotBeSurname() && (leads || style != lex.Title):
 		return unlikely
-	case p.apart && !leads || p.is(ordinaryEnding) && (style != lex.Title || lex.Letters(p.text) > 6):
+	case p.apart && !leads || p.hasOrdinaryEnding() && (style != lex.Title || lex.Letters(p.text) > 6):
 		return unlikely
 	case style == lex.Title || style == lex.Upper && (leads || first.style() != lex.Upper):
 		return possible

@@ -78,7 +78,7 @@ func support(facts dict.Facts, place, g int) int {
 func decline(parts []string, surnameOnly bool) {
 	var all [places]readings
 	for i, p := range parts {
-		readingsOf(strings.ToLower(part{text: p}.lastHalf()), &all[i])
+		readingsOf(strings.ToLower(partAfter(p, 0).lastHalf()), &all[i])
 	}
 	var order []int
 	best, gender, grammarCase := 0, 0, 0
@@ -130,7 +130,7 @@ func weightOf(all []readings, order []int, g, c int) int {
 
 // withLemma also declines the first half of a double surname, where its ending is telling.
 func withLemma(word string, l lemma, place, g, c int) string {
-	head := word[:len(word)-len(part{text: word}.lastHalf())]
+	head := word[:len(word)-len(partAfter(word, 0).lastHalf())]
 	if half, double := strings.CutSuffix(head, "-"); double {
 		var all readings
 		readingsOf(strings.ToLower(half), &all)

@@ -30,8 +30,10 @@ type word struct {
 	latin    bool
 }
 
-func readWord(p part) word {
-	w := word{part: p}
+func readWord(p part) word { return wordOf(p, p.facts()) }
+
+func wordOf(p part, facts dict.Facts) word {
+	w := word{part: p, facts: facts}
 	if !p.exists() {
 		return w
 	}
@@ -39,7 +41,6 @@ func readWord(p part) word {
 	if w.latin = !isCyrillic(p.text); w.latin {
 		w.weighLatin()
 	} else {
-		w.facts = p.facts()
 		w.likeness = w.weigh()
 	}
 	return w
@@ -55,9 +56,9 @@ func (w *word) isSurnameLike() bool {
 }
 
 func (w *word) weigh() likeness {
-	letters := lex.Letters(w.text)
+	letters := len(w.text) / len("я")
 	switch {
-	case letters < 2, w.is(lookalike), w.is(brand) && !w.has(dict.Surname):
+	case letters < 2, w.is(keyword|shortSettlement) && !w.has(dict.Personal), w.is(lookalike), w.is(brand) && !w.has(dict.Surname):
 		return noName
 	case w.has(dict.Familiar):
 		return named
@@ -69,6 +70,8 @@ func (w *word) weigh() likeness {
 		return ambiguous
 	case w.has(dict.Personal):
 		return named
+	case w.style != lex.Lower && w.isPossessive():
+		return suffixed
 	case w.facts != 0:
 		return ordinary
 	case isCamelCase(w.text):
@@ -77,6 +80,18 @@ func (w *word) weigh() likeness {
 		return suffixed
 	}
 	return unknown
+}
+
+// isPossessive tells «Сомова», which the dictionary has only as a short adjective.
+func (w *word) isPossessive() bool {
+	return w.facts == dict.Other && possessives.ByEnd(w.lastHalf()) != 0
+}
+
+var possessives = lex.NewLexicon(map[trait]string{surnameEnding: "*ов//а *ев//а *ov//a *ev//a"})
+
+// isSyllable tells what may be a third of a Korean or Chinese name.
+func (w *word) isSyllable() bool {
+	return w.style == lex.Title && !w.latin && len(w.text) <= len("Чжан")
 }
 
 // isCamelCase tells identifiers and brands, but not МакКейн or DiCaprio.
@@ -127,9 +142,9 @@ func (r *recentNames) add(w *word) {
 	r.next++
 }
 
-func (r *recentNames) has(w *word) bool {
+func (r *recentNames) has(text string) bool {
 	for _, stem := range r.stems[:min(r.next, len(r.stems))] {
-		if strings.HasPrefix(w.text, stem) && len(w.text) <= len(stem)+len("ого") {
+		if uint(len(text)-len(stem)) <= uint(len("ого")) && strings.HasPrefix(text, stem) {
 			return true
 		}
 	}

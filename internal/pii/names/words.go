@@ -23,6 +23,8 @@ const (
 	address
 	signature
 	brand
+	goods
+	keyword
 	occupation
 	deed
 	paper
@@ -48,15 +50,17 @@ const surnameEndings = `*ов//а/у/ым/е/ой/ы *ев//а/у/ым/е/ой/�
 	*ян//а/у/ом/е *швили *дзе *ович//а/у/ем/е *евич//а/у/ем/е`
 
 // endings is asked of every word, so it has only what can start a search.
-var endings = lex.NewLexicon(map[trait]string{
-	surnameEnding: surnameEndings,
+var endings = lex.NewLexicon(endingLists)
+
+var endingLists = map[trait]string{
+	surnameEnding: "*ов//а/у/ым/ой *ев//а/у/ым/ой *кин//а *нин//а *хин//а *шин//а *енко *чук *юк *швили *дзе *ович *евич",
 	introduction:  "*овут *вать *амилия *амилию *амилии *ио *мя *мени",
 	masculine:     "*ович//а/у/ем/е *евич//а/у/ем/е",
 	feminine:      "*овн/а/ы/е/у/ой *евн/а/ы/е/у/ой",
 	turkic:        "*глы *глу *ызы *изи *улы *улу *гли оглы оглу огли угли кызы гызы кизи улы уулу",
 	doubtful: `*льич//а/у/ем/е *мич//а/у/ом/ем/е *кич//а/у/ом/ем/е *итич//а/у/ем/е *ввич//а/у/ем/е
 		*иничн/а/ы/е/у/ой *итичн/а/ы/е/у/ой *ввичн/а/ы/е/у/ой`,
-})
+}
 
 var words = lex.NewLexicon(map[trait]string{
 	surnameEnding: surnameEndings,
@@ -77,6 +81,8 @@ var words = lex.NewLexicon(map[trait]string{
 	address:          addresses,
 	signature:        signatures,
 	brand:            brands,
+	keyword:          keywords,
+	goods:            wares,
 	occupation:       roles + moreRoles,
 	deed:             deeds,
 	paper:            papers,

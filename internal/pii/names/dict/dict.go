@@ -46,8 +46,8 @@ func (f Facts) OnlyName() bool { return f.Has(Familiar) || f.Has(Personal) && !f
 
 // words is a minimal automaton. A state is its letters as a bit set (four
 // bytes), its Facts (two) and a state's offset (three) for each letter. The
-// file ends with the offsets of two first states: that of the names alone, and
-// that of all words. Numbers are little-endian.
+// file ends with the filter of names and the offsets of two first states: that
+// of the names alone, and that of all words. Numbers are little-endian.
 //
 //go:embed words.bin
 var words string
@@ -94,8 +94,7 @@ func Code(r rune) byte {
 // Find gives the readings of a word in Cyrillic letters.
 func Find(word string) Facts { return first.find(word) }
 
-// FindName is Find for the forms that are [Facts.OnlyName]. It gives up on
-// most other words within three letters, so it can be asked of every word.
+// FindName is Find for the forms that are [Facts.OnlyName]. It gives up early on other words.
 func FindName(word string) Facts { return firstOfNames.find(word) }
 
 // twoByteCodes has the codes of U+0400 to U+047F.

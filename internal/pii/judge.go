@@ -57,8 +57,11 @@ func (j *judge) ruleFor(n *number, end int) *rule {
 	c := j.contextBefore(j.start)
 	for _, r := range rules {
 		if hasOneOf(c.label, r.label) && hasOneOf(c.near, r.near) && hasOneOf(c.far, r.far) &&
-			(r.shape == nil || r.shape(*n)) && (r.checksum == nil || r.checksum(*n)) && j.fits(r, c, n, end) {
-			return r.rule
+			(r.shape == nil || r.shape(*n)) && (r.checksum == nil || r.checksum(*n)) {
+			if j.fits(r, c, n, end) {
+				return r.rule
+			}
+			j.doubted = true
 		}
 	}
 	return nil

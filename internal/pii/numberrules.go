@@ -81,7 +81,6 @@ var numberRules = []numberRule{
 	{rule: rulePassport, min: 4, max: 4, shape: serial, near: cueSeries, after: cueNumber},
 	{rule: rulePassport, min: 6, max: 6, shape: serial, near: cueNumber, far: cueSeries},
 	{rule: rulePassport, min: 6, max: 6, shape: identifier, label: cueNumber, after: cueSeries},
-	{rule: rulePassport, min: 4, max: 4, shape: notYear, label: cueSeries, far: cueNumber},
 	{rule: ruleBirthDate, min: 4, max: 8, shape: compactDate, label: cueBirth},
 	{rule: ruleSNILS, min: 11, max: 11, shape: snilsGroups, after: cueSNILS},
 	{rule: rulePhone, min: 10, max: 10, shape: mobileDigits, far: cuePhone},

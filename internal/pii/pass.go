@@ -1,6 +1,7 @@
 package pii
 
 import (
+	"slices"
 	"strings"
 
 	"zavesa/internal/pii/lex"
@@ -30,6 +31,8 @@ type pass struct {
 	base int // the offset of text in what the caller gave
 	// These keep a rule from starting again inside its last find.
 	numberEnd, addressEnd, secretEnd int
+	// doubted is set once a number has had a rule's shape, and the words around it have decided against it.
+	doubted bool
 	// last is the context most lately read.
 	last readContext
 }
@@ -61,9 +64,22 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 			h = p.ipv6(it)
 		}
 		if h.found() && (p.strict || !h.strictOnly) {
+			if len(dst) == cap(dst) {
+				dst = makeRoom(dst, at-from, to-at)
+			}
 			dst = append(dst, Span{Start: p.base + h.start, End: p.base + h.end, Type: h.typ, Rule: h.id})
 		}
 	}
+}
+
+// makeRoom grows a long list by what the text that is left will likely add,
+// which takes a fraction of the memory that growing by steps does.
+func makeRoom(spans []Span, read, left int) []Span {
+	count := len(spans)
+	if count < 64 {
+		return spans
+	}
+	return slices.Grow(spans, min(max(count*left/read+count/8, count/4), 16*count))
 }
 
 // In these shapes 0 stands for a hexadecimal digit.

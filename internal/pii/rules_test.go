@@ -76,7 +76,7 @@ var moderateHits = []string{
 	"карта ‹card:4000 0000 0000, а потом 0003›.", "карта ‹card:4000 0000\n0000 0003›", "списали с ‹card:4000 0000 0000 0003›",
 	"л/с ‹account.ledger:7710452398›", "‹account.iban:GB82 WEST 1234 5698 7654 32› EUR", "IBAN ‹account.iban:GB00WEST12345698765432›",
 	"паспорт ‹passport:4612 305718› выдан ‹passport.issuer:ОВД Лесного района г. Энска 12.04.2019›, копия есть",
-	"паспорт ‹passport:4612 305718›, дата выдачи ‹passport.issuer:12.04.2019›", "номер ‹passport:305718› серия ‹passport:4612›",
+	"паспорт ‹passport:4612 305718›, дата выдачи ‹passport.issuer:12.04.2019›", "номер ‹passport:305718 серия 4612›",
 	"загранпаспорт ‹document:75 3057181›", "военный билет ‹document:АН 3057181›", "вид на жительство ‹document:82 № 3057181›",
 	"полис ДМС № ‹policy:0124-ДМС-778120/25›.", "полис ‹policy:ХХХ 0312948871›",
 	"‹email:t.brus @ mail.example›", "‹email:brus собака mail точка example›", "'‹email:o'hara@mail.example›'", "‹email:brus@mail,ru›",

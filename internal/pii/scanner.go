@@ -68,6 +68,8 @@ const (
 	shortestValue = 5
 	// reach is how many bytes away a neighbour can keep a rule from matching.
 	reach = 96
+	// farReach is the same for a number that is judged by the sentences around it.
+	farReach = 1024
 )
 
 // scanStretch scans the text between two tokens. What lies between its spans
@@ -84,11 +86,15 @@ func (s *Scanner) scanStretch(dst []Span, text string, whole stretch) []Span {
 	if found == first {
 		return dst
 	}
+	edge := reach
+	if p.doubted {
+		edge = farReach
+	}
 	gaps := appendGaps(make([]stretch, 0, 16), whole, dst[first:])
 	for len(gaps) > 0 {
 		gap, known := gaps[len(gaps)-1], len(dst)
 		gaps = gaps[:len(gaps)-1]
-		if dst = merge(s.scanEdges(dst, text, gap), known); len(dst) > known {
+		if dst = merge(s.scanEdges(dst, text, gap, edge), known); len(dst) > known {
 			gaps = appendGaps(gaps, gap, dst[known:])
 		}
 	}
@@ -98,20 +104,21 @@ func (s *Scanner) scanStretch(dst []Span, text string, whole stretch) []Span {
 	return dst
 }
 
-func (s *Scanner) scanEdges(dst []Span, text string, gap stretch) []Span {
+func (s *Scanner) scanEdges(dst []Span, text string, gap stretch, edge int) []Span {
 	p := pass{Scanner: *s, text: text[gap.start:gap.end], base: gap.start}
-	tail := len(p.text) - reach
-	if tail <= reach {
+	tail := len(p.text) - edge
+	if tail <= edge {
 		return p.run(dst, 0, len(p.text))
 	}
 	for tail < len(p.text) && !utf8.RuneStart(p.text[tail]) {
 		tail++
 	}
-	dst = p.run(dst, 0, reach)
+	dst = p.run(dst, 0, edge)
 	return p.run(dst, lex.Next(p.text, tail).End, len(p.text))
 }
 
 func appendGaps(gaps []stretch, in stretch, spans []Span) []stretch {
+	gaps = slices.Grow(gaps, len(spans)+1)
 	for i := 0; i <= len(spans); i++ {
 		gap := in
 		if i > 0 {

@@ -75,7 +75,7 @@ func TestPlantedValuesAreFoundInAnyCompany(t *testing.T) {
 func TestCleanTextAllocatesNothing(t *testing.T) {
 	text := prose + strings.Join(misses, " ;\n"+prose)
 	if n := testing.AllocsPerRun(5, func() { scanner.Scan(nil, text) }); n != 0 {
-		t.Errorf("%v allocations", n)
+		t.Errorf("%v allocations; found %v", n, scanner.Scan(nil, text))
 	}
 }
 

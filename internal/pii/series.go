@@ -16,6 +16,11 @@ func (p *pass) widen(h hit) hit {
 		}
 	case Document, Policy, Passport:
 		h.start = p.seriesStart(h.start)
+		if label := lex.Next(p.text, h.end); h.typ == Passport && h.end-h.start == len("305718") && p.cueOf(label) == cueSeries {
+			if series := p.pastDot(label); series.Kind == lex.Digits && series.Len() == 4 {
+				h.end = series.End // «номер 305718 серия 4612»
+			}
+		}
 		if h.typ == Policy {
 			h.end, _ = p.codeEnd(h.end)
 		}

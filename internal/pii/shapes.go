@@ -46,8 +46,6 @@ func printedCard(n number) bool {
 
 func printedSNILS(n number) bool { return n.layout == 0x3332 && snilsGroups(n) }
 
-func notYear(n number) bool { return serial(n) && !n.startsWith("19", "20") }
-
 func compactDate(n number) bool { return n.layout == 0x8 || n.layout == 0x22 && n.seps == sepDot }
 
 func soleTraderNumber(n number) bool { return unbroken(n) && n.startsWith("3") }

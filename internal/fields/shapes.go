@@ -1,13 +1,16 @@
 package fields
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // KindOf tells the kind of a value by its looks. 1C sends dates, GUIDs and long integers as strings.
 func KindOf(value string) Kind {
 	switch {
 	case value == "" || value[0] >= 0x80:
 		return Text
-	case shaped(value, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"):
+	case isGUID(value):
 		return Key
 	case shaped(value, "0000-00-00T00:00:00"):
 		return Date
@@ -26,17 +29,31 @@ func isNumeric(value string) bool {
 	return isDigit(value[len(value)-1])
 }
 
-// shaped matches value to a shape in which 0 is a digit and x a hexadecimal one.
+var hexDigits = func() (is [256]uint8) {
+	for _, b := range []byte("0123456789abcdefABCDEF") {
+		is[b] = 1
+	}
+	return is
+}()
+
+func isGUID(value string) bool {
+	if len(value) != 36 || value[8] != '-' || value[13] != '-' || value[18] != '-' || value[23] != '-' {
+		return false
+	}
+	var digits uint8
+	for _, b := range []byte(value) {
+		digits += hexDigits[b]
+	}
+	return digits == 32
+}
+
+// shaped matches value to a shape in which 0 is any digit.
 func shaped(value, shape string) bool {
 	if len(value) != len(shape) {
 		return false
 	}
 	for i := range len(shape) {
-		b, want := value[i], shape[i]
-		switch {
-		case isDigit(b) && (want == '0' || want == 'x'):
-		case want == 'x' && 'a' <= b|0x20 && b|0x20 <= 'f':
-		case want != b || want == 'x':
+		if value[i] != shape[i] && (shape[i] != '0' || !isDigit(value[i])) {
 			return false
 		}
 	}
@@ -49,7 +66,7 @@ func IsEmpty(value string) bool {
 	case "0", "0001-01-01T00:00:00", "0001-01-01", "01.01.0001", "01.01.0001 0:00:00", "01.01.0001 00:00:00":
 		return true
 	}
-	return strings.TrimSpace(value) == ""
+	return !strings.ContainsFunc(value, func(r rune) bool { return 'А' <= r && r <= 'я' || !unicode.IsSpace(r) })
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

@@ -77,7 +77,8 @@ func (w *walker) holdsPairs(grid int, t *table) bool {
 		if i == rowsSampled || w.doc[at] != '[' || w.doc[w.space(at+1)] != '"' {
 			break
 		}
-		names = append(names, w.scalar(w.space(at+1)))
+		name, _ := w.cursor.text(w.space(at + 1))
+		names = append(names, name)
 	}
 	return w.namesDown(t, names)
 }

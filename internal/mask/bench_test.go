@@ -3,29 +3,39 @@ package mask
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// rows makes a reply whose rows have three personal fields each.
+var (
+	someSurnames    = strings.Fields("Тенишев Шелестов Ладыгин Озеров Крапивин Ракитин Баташов Чеглоков Нащокин Турчин Ясенев Полозов Дубровин")
+	someGivenNames  = strings.Fields("Злата Римма Вера Дина Ольга Нина Тамара Лидия Анна Зоя Инна Майя Раиса Софья Элла Юлия Яна")
+	somePatronymics = strings.Fields("Марковна Львовна Олеговна Петровна Юрьевна Игоревна Павловна Борисовна Глебовна Егоровна Фёдоровна")
+)
+
+// rows makes a reply whose rows have three personal fields each. No value repeats in the first 2000.
 func rows(count int) []byte {
 	doc := []byte(`{"value":[`)
 	for i := range count {
-		doc = fmt.Appendf(doc, `{"Ref_Key":%q,"DeletionMark":false,"Code":"00-%06d","Description":"Тенишева Злата Марковна",`+
+		doc = fmt.Appendf(doc, `{"Ref_Key":%q,"DeletionMark":false,"Code":"00-%06d","Description":"%sа %s %s",`+
 			`"ИНН":"77%010d","Телефон":"+7 900 555-%04d","ДатаСоздания":"2031-04-05T10:00:00","Сумма":%d.50,`+
-			`"Комментарий":"Отгрузка после оплаты"},`, guid, i, i, i%10000, i)
+			`"Комментарий":"Отгрузка после оплаты"},`, guid, i, someSurnames[i%len(someSurnames)],
+			someGivenNames[i%len(someGivenNames)], somePatronymics[i%len(somePatronymics)], i, i%10000, i)
 	}
 	return append(doc[:len(doc)-1], "]}"...)
 }
 
-func benchmarkJSON(doc []byte) func(*testing.B) {
+func constant() Replacer { return func(Hit) string { return "[PERSON_7K2M9QX4AB]" } }
+
+func benchmarkDocument(doc []byte, entity string, replacer func() Replacer) func(*testing.B) {
 	return func(b *testing.B) {
 		b.SetBytes(int64(len(doc)))
 		b.ReportAllocs()
 		for b.Loop() {
-			if _, err := strict.JSON(b.Context(), doc, Source{Entity: customers}, func(Hit) string { return "[PERSON_7K2M9QX4AB]" }); err != nil {
+			if _, err := strict.Document(b.Context(), doc, Source{Entity: entity}, replacer()); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -43,21 +53,27 @@ func BenchmarkRows(b *testing.B) {
 			}
 		}
 	})
-	b.Run("masked", benchmarkJSON(doc))
+	b.Run("without tokens", benchmarkDocument(doc, customers, constant))
+	b.Run("masked", benchmarkDocument(doc, customers, func() Replacer { return Minting([]byte("key")) }))
 }
 
+// BenchmarkGrowth gives each shape at two sizes, whose times and memory are to be compared.
 func BenchmarkGrowth(b *testing.B) {
-	run := func(of string) func(int) []byte {
-		return func(n int) []byte { return []byte(`{"a":"` + strings.Repeat(of, 100*n) + `"}`) }
+	measure := func(name string, write func(count int) string) {
+		b.Run(name+"/1x", benchmarkDocument([]byte(write(2000)), "", constant))
+		b.Run(name+"/10x", benchmarkDocument([]byte(write(20000)), "", constant))
 	}
-	deep := func(n int) []byte {
-		return []byte(strings.Repeat(`{"Description":"Юн","a":`, 190) + string(rows(n)) + strings.Repeat("}", 190))
+	for _, w := range writers {
+		measure(w.name, func(count int) string {
+			return w.write([]string{"Код", "Фамилия", "Заметка"}, slices.Repeat([][]string{{"7", "Юн", "после оплаты"}}, count))
+		})
 	}
-	for _, shape := range []struct {
-		name string
-		make func(int) []byte
-	}{{"rows", rows}, {"deep", deep}, {"digits", run("7")}, {"capitals", run("Ж")}, {"brackets", run("[")}} {
-		b.Run(shape.name+"/1x", benchmarkJSON(shape.make(1000)))
-		b.Run(shape.name+"/10x", benchmarkJSON(shape.make(10000)))
+	measure("deep", func(count int) string {
+		return strings.Repeat(`{"Description":"Юн","a":`, 190) + string(rows(count)) + strings.Repeat("}", 190)
+	})
+	for _, start := range []string{"а:\n", "Автор;Код\n1;2\n", "|Автор|Код|\n|-|-|\n|", "[1]{Автор}:\n ", "<a b='1'>", "а {б:"} {
+		for _, run := range []string{"7", "Ж", "[", "{", "<", `"`, "|", " ", "\n", `{"a":`, `["`, "<a>", "<a b='", "а: ", "а, ", "{a:1}", `["a"]`, "а\n\n"} {
+			measure(fmt.Sprintf("run %q %q", start, run), func(count int) string { return start + strings.Repeat(run, 5*count) })
+		}
 	}
 }

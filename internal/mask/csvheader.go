@@ -18,8 +18,15 @@ func (r *reader) csvHeader(start int) (t csvTable, rows int, ok bool) {
 		candidates, start = named, next
 		end, next = r.line(start)
 	}
-	if next == len(r.text) {
+	if next == len(r.text) || r.firstData(start, end) < end {
 		return t, 0, false
+	}
+	for {
+		label, value, ok := r.labelAt(start, end)
+		if !ok || r.text[value-1] != ' ' || r.isField(r.root.table, label) {
+			break
+		}
+		start = value // as in «Ответ: Фамилия;Сумма»
 	}
 	line := r.text[start:end]
 	var header []node

@@ -2,6 +2,7 @@ package mask
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,16 +34,42 @@ func (c *cursor) next(at int) int {
 }
 
 func (c *cursor) stringEnd(at int) int {
-	for {
-		at += 1 + strings.IndexByte(c.doc[at+1:], '"')
-		slashes := 0
-		for c.doc[at-1-slashes] == '\\' {
-			slashes++
+	end, _ := c.scanString(at)
+	return end
+}
+
+// scanString finds a quote or a backslash in eight bytes at a time: most strings are too short for IndexByte to pay.
+func (c *cursor) scanString(at int) (end int, escaped bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	doc := c.doc
+	for at++; ; at++ {
+		for ; at+8 <= len(doc); at += 8 {
+			s := doc[at : at+8]
+			word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+				uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+			quotes, slashes := word^ones*'"', word^ones*'\\'
+			if found := ((quotes-ones)&^quotes | (slashes-ones)&^slashes) & highs; found != 0 {
+				at += bits.TrailingZeros64(found) / 8
+				break
+			}
 		}
-		if slashes%2 == 0 {
-			return at + 1
+		switch doc[at] {
+		case '"':
+			return at + 1, escaped
+		case '\\':
+			at, escaped = at+1, true
 		}
 	}
+}
+
+// text gives the string that starts at start, decoded, and its end.
+func (c *cursor) text(start int) (text string, end int) {
+	end, escaped := c.scanString(start)
+	if !escaped {
+		return c.doc[start+1 : end-1], end
+	}
+	decoded, _ := jsontext.AppendUnquote(make([]byte, 0, end-start), c.doc[start:end]) // the literal is valid
+	return string(decoded), end
 }
 
 // end gives the end of the value that starts at start.
@@ -58,10 +85,14 @@ func (c *cursor) end(start int) int {
 	case 'f':
 		return at + len("false")
 	}
-	for at++; at < len(c.doc) && strings.IndexByte("0123456789.eE+-", c.doc[at]) >= 0; {
+	for at++; at < len(c.doc) && isInNumber(c.doc[at]); {
 		at++
 	}
 	return at
+}
+
+func isInNumber(b byte) bool {
+	return '0' <= b && b <= '9' || b == '.' || b|0x20 == 'e' || b == '+' || b == '-'
 }
 
 func (c *cursor) containerEnd(start int) int {
@@ -85,12 +116,29 @@ func (c *cursor) containerEnd(start int) int {
 func (c *cursor) members(start int) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for at := c.space(start + 1); c.doc[at] != '}'; {
-			nameEnd := c.stringEnd(at)
+			name, nameEnd := c.text(at)
 			value := c.next(nameEnd)
-			if !yield(unquote(c.doc[at:nameEnd]), value) {
+			if !yield(name, value) {
 				return
 			}
 			at = c.next(c.end(value))
+		}
+	}
+}
+
+// scalars yields the members of the object at start that are neither null nor containers.
+func (c *cursor) scalars(start int, yield func(name, value string) bool) {
+	for at := c.space(start + 1); c.doc[at] != '}'; at = c.next(at) {
+		name, nameEnd := c.text(at)
+		value, ok := "", true
+		if at = c.next(nameEnd); c.doc[at] == '"' {
+			value, at = c.text(at)
+		} else {
+			value, ok = c.plain(at)
+			at = c.end(at)
+		}
+		if ok && !yield(name, value) {
+			return
 		}
 	}
 }
@@ -106,13 +154,13 @@ func (c *cursor) elements(start int) iter.Seq2[int, int] {
 
 func (c *cursor) isContainer(at int) bool { return c.doc[at] == '{' || c.doc[at] == '[' }
 
-// scalar gives a string decoded, and any other scalar as written.
-func (c *cursor) scalar(at int) string {
-	raw := c.doc[at:c.end(at)]
-	if raw[0] == '"' {
-		return unquote(raw)
+// scalar gives a string decoded, and any other scalar as written, and its end.
+func (c *cursor) scalar(at int) (value string, end int) {
+	if c.doc[at] == '"' {
+		return c.text(at)
 	}
-	return raw
+	end = c.end(at)
+	return c.doc[at:end], end
 }
 
 // plain gives the scalar at the offset, also from 1C's {"#type":…,"#value":…}. Null is none.
@@ -127,13 +175,6 @@ func (c *cursor) plain(at int) (string, bool) {
 	if c.isContainer(at) || c.doc[at] == 'n' {
 		return "", false
 	}
-	return c.scalar(at), true
-}
-
-func unquote(literal string) string {
-	if strings.IndexByte(literal, '\\') < 0 {
-		return literal[1 : len(literal)-1]
-	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(literal)), literal) // the literal is valid
-	return string(text)
+	value, _ := c.scalar(at)
+	return value, true
 }

@@ -24,9 +24,9 @@ func (m *Masker) Document(ctx context.Context, doc []byte, src Source, replace R
 	body := bytes.TrimPrefix(doc, byteOrderMark)
 	text, mark := string(doc), len(doc)-len(body)
 	if start := bytes.TrimSpace(body); len(start) > 0 && bytes.ContainsAny(start[:1], `{["`) {
-		flaw := validate(body, text[mark:], manyValues)
+		flaw := validate(body, manyValues)
 		switch {
-		case flaw == nil && (start[0] != '"' || validate(body, text[mark:], oneValue) == nil):
+		case flaw == nil && (start[0] != '"' || validate(body, oneValue) == nil):
 			return m.json(ctx, text, mark, src, replace)
 		case flaw != nil && start[0] != '"' && !flaw.afterValue && (flaw.afterField || looseObject.Match(body)):
 			line := 1 + bytes.Count(body[:flaw.offset], []byte("\n"))

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,6 +13,9 @@ type edit struct {
 	start, end int
 	text       string
 }
+
+// bytesPerEdit is how dense the edits of a reply about people are.
+const bytesPerEdit = 96
 
 func apply(text string, edits []edit) []byte {
 	size := len(text)
@@ -37,7 +39,11 @@ func intoLiteral(edits []edit, doc string, start int) {
 
 // escape gives text as it is written between the quotes of a JSON string.
 func escape(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == utf8.RuneError }) {
+	isPlain := true
+	for _, b := range []byte(text) {
+		isPlain = isPlain && ' ' <= b && b < utf8.RuneSelf && b != '"' && b != '\\'
+	}
+	if isPlain {
 		return text
 	}
 	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is reported, but also mended

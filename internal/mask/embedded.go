@@ -21,7 +21,7 @@ func (p *pass) embedded(text string, n nesting) bool {
 	if _, restored := p.src.Restored[text]; restored {
 		return false
 	}
-	if flaw := validate([]byte(body), body, embeddedValue); flaw != nil {
+	if flaw := validate([]byte(body), embeddedValue); flaw != nil {
 		if errors.Is(flaw.err, ErrTooDeep) || !flaw.afterValue && (flaw.afterField || looseObject.MatchString(body)) && p.needsParsing(body, n) {
 			p.withhold(text)
 			return true

@@ -94,7 +94,7 @@ func isOneLabel(label string) bool {
 
 // sentence masks the value after a label, if a field rule takes it.
 func (r *reader) sentence(n *node, here place) {
-	class, evidence := r.classOf(here)
+	class, evidence := r.classOf(&here)
 	if class.Form == fields.Exempt || class.Form == fields.Amount && fields.KindOf(n.value) == fields.Number {
 		r.leaf(n, here)
 		return

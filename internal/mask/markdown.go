@@ -8,8 +8,16 @@ func (r *reader) markdown(start int) int {
 		return start
 	}
 	end, next := r.line(start)
-	bordered := r.startsWithPipe(start)
-	columns := r.header(r.pipeCells(nil, start, end))
+	pipe, header := r.nextPipe(start, end), start
+	if r.firstData(start, pipe) < pipe {
+		return start // the table is inside XML or JSON
+	}
+	ruleEnd, _ := r.line(next)
+	if r.startsWithPipe(next) && r.countPipes(start, end) >= r.countPipes(next, ruleEnd) {
+		header = pipe // words may stand before it
+	}
+	bordered := r.startsWithPipe(header)
+	columns := r.header(r.pipeCells(nil, header, end))
 	_, done := r.line(next)
 	r.claim(next, done)
 	var cells []node

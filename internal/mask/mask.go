@@ -95,16 +95,16 @@ func (m *Masker) Hides(entity, field, value string) bool {
 
 // JSON masks one JSON value. Its errors are [ErrMalformed], [ErrTooDeep] and that of ctx.
 func (m *Masker) JSON(ctx context.Context, doc []byte, src Source, replace Replacer) ([]byte, error) {
-	text := string(doc)
-	if flaw := validate(doc, text, oneValue); flaw != nil {
+	if flaw := validate(doc, oneValue); flaw != nil {
 		return nil, flaw.err
 	}
-	return m.json(ctx, text, 0, src, replace)
+	return m.json(ctx, string(doc), 0, src, replace)
 }
 
 // json masks the valid JSON values that follow one another in doc from start on.
 func (m *Masker) json(ctx context.Context, doc string, start int, src Source, replace Replacer) ([]byte, error) {
 	p := m.start(ctx, src, replace)
+	p.edits = make([]edit, 0, len(doc)/bytesPerEdit)
 	if !m.isOff() || src.Omit != nil {
 		w := walker{pass: p, cursor: cursor{doc: doc}}
 		for at := w.space(start); at < len(doc) && p.err == nil; {
@@ -128,6 +128,7 @@ func (m *Masker) text(ctx context.Context, text string, src Source, replace Repl
 		return nil, ErrNotUTF8
 	}
 	p := m.start(ctx, src, replace)
+	p.edits = make([]edit, 0, len(text)/bytesPerEdit)
 	if !m.isOff() && p.err == nil {
 		p.shapes(text, src.Entity, nesting{textOnly: src.TextOnly})
 	}

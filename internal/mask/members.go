@@ -57,7 +57,14 @@ type table struct {
 	members   map[string]*member
 	nested    map[reference]nested
 	presented map[reference]fields.Class
-	referred  map[referral]fields.Class
+	// order has the members of the last row, since the next most often has the same.
+	order    []namedMember
+	referred map[referral]fields.Class
+}
+
+type namedMember struct {
+	name string
+	*member
 }
 
 // A reference is a property with the X_Type that its row gives it.
@@ -77,6 +84,21 @@ func (p *pass) table(entity string) *table {
 
 func (p *pass) memberOf(t *table, name string) *member {
 	return remember(p, &t.members, name, func() *member { return p.member(t.entity, name) })
+}
+
+// memberAt is memberOf for the member that stands at an index in its row.
+func (p *pass) memberAt(t *table, index int, name string) *member {
+	const widestRow = 512
+	if index < len(t.order) && t.order[index].name == name {
+		return t.order[index].member
+	}
+	m := p.memberOf(t, name)
+	if index < len(t.order) {
+		t.order[index] = namedMember{name, m}
+	} else if index == len(t.order) && index < widestRow {
+		t.order = append(t.order, namedMember{name, m})
+	}
+	return m
 }
 
 func (p *pass) nestedIn(t *table, ref reference) nested {

@@ -86,7 +86,7 @@ func (r *reader) group(n *node, above place) {
 	here.row.nodes, here.row.above = n.children, above
 	for i := range n.children {
 		child := &n.children[i]
-		r.node(child, r.placeOf(here, r.memberOf(here.table, child.name), child.value))
+		r.node(child, r.placeOf(here, r.memberAt(here.table, i, child.name), child.value))
 	}
 }
 
@@ -96,7 +96,7 @@ func (r *reader) leaf(n *node, here place) {
 	}
 	r.claim(n.start, n.end)
 	first := len(r.edits)
-	class, evidence := r.classOf(here)
+	class, evidence := r.classOf(&here)
 	switch {
 	case n.form == tooDeep:
 		r.withhold(n.value)

@@ -17,6 +17,7 @@ type pass struct {
 	ctx     context.Context
 	src     Source
 	replace Replacer
+	off     bool
 
 	edits []edit
 	err   error
@@ -32,7 +33,7 @@ type pass struct {
 }
 
 func (m *Masker) start(ctx context.Context, src Source, replace Replacer) *pass {
-	return &pass{Masker: m, ctx: ctx, src: src, replace: replace, err: ctx.Err()}
+	return &pass{Masker: m, ctx: ctx, src: src, replace: replace, off: m.isOff(), err: ctx.Err()}
 }
 
 func (p *pass) stopped() bool {
@@ -122,7 +123,9 @@ func (p *pass) hit(start, end int, h Hit) {
 	p.edits = append(p.edits, edit{start, end, p.replace(h)})
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isWordRune(r rune) bool {
+	return 'А' <= r && r <= 'я' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
 
 func isTypeName(text string) bool {
 	namespace, name, _ := strings.Cut(text, ".")

@@ -50,7 +50,7 @@ func (p *pass) enter(above place) place {
 func (p *pass) leave() { p.depth-- }
 
 // classOf gives the class of a scalar and the row by which it is judged.
-func (p *pass) classOf(here place) (fields.Class, fields.Row) {
+func (p *pass) classOf(here *place) (fields.Class, fields.Row) {
 	switch class := here.class; {
 	case here.textOnly && class.Form == fields.Presentation:
 		return fields.Class{}, nil

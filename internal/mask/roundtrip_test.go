@@ -52,13 +52,17 @@ func (d dice) sample(awkward bool) sample {
 
 // wrap puts a document amid prose, or inside a value of another shape.
 func (d dice) wrap(doc string) string {
-	switch d.IntN(6) {
+	switch d.IntN(7) {
 	case 0:
 		return "Вот ответ базы.\n\n" + doc + "\n\nНа этом всё."
 	case 1:
 		return `{"success":true,"data":` + quote(doc) + "}"
 	case 2:
 		return "<ответ>" + xmlEscaper.Replace(doc) + "</ответ>"
+	case 4:
+		if !strings.HasPrefix(doc, "- ") && !strings.HasPrefix(doc, "##") {
+			return "Ответ: " + doc
+		}
 	case 3:
 		return "## Итог\n```\n" + doc + "\n```\n"
 	}

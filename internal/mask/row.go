@@ -44,11 +44,7 @@ func (r *row) scalars(yield func(name, value string) bool) {
 			}
 		}
 	default:
-		for name, at := range r.cursor.members(r.start) {
-			if value, ok := r.cursor.plain(at); ok && !yield(name, value) {
-				return
-			}
-		}
+		r.cursor.scalars(r.start, yield)
 	}
 }
 

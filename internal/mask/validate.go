@@ -30,70 +30,35 @@ type flaw struct {
 	afterValue bool
 }
 
-func newDecoder(doc []byte, s syntax) *jsontext.Decoder {
+// validate gives the first flaw of a document, or nil.
+func validate(doc []byte, s syntax) *flaw {
 	// A bytes.Buffer is read in place.
-	return jsontext.NewDecoder(bytes.NewBuffer(doc), jsontext.AllowDuplicateNames(s == embeddedValue))
-}
-
-// validate takes the document in both forms, since every caller has both.
-func validate(doc []byte, text string, s syntax) *flaw {
-	decoder := newDecoder(doc, s)
-	for values := 0; ; values++ {
-		_, err := decoder.ReadValue()
-		if errors.Is(err, io.EOF) && values > 0 {
-			if isTooDeep(text) {
-				return diagnose(doc, s)
-			}
-			return nil
-		}
-		if err != nil || values > 0 && s != manyValues {
-			return diagnose(doc, s)
-		}
-	}
-}
-
-// isTooDeep measures valid JSON. The decoder's own limit is fixed, and far higher.
-func isTooDeep(doc string) bool {
-	c, depth := cursor{doc: doc}, 0
-	for at := 0; at < len(doc) && depth <= MaxDepth; at++ {
-		switch doc[at] {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-		case '"':
-			at = c.stringEnd(at) - 1
-		}
-	}
-	return depth > MaxDepth
-}
-
-// diagnose reads an invalid document again, token by token, to learn how far it gets.
-func diagnose(doc []byte, s syntax) *flaw {
-	f := &flaw{err: ErrMalformed}
-	decoder := newDecoder(doc, s)
-	for {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(doc), jsontext.AllowDuplicateNames(s == embeddedValue))
+	f := flaw{err: ErrMalformed}
+	for values := 0; ; {
 		_, err := decoder.ReadToken()
-		f.offset = int(decoder.InputOffset())
-		if err != nil {
+		depth := decoder.StackDepth()
+		switch {
+		case err != nil && values > 0 && errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			f.offset, f.cause = int(decoder.InputOffset()), causeOf(err, doc)
 			if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 				f.offset = min(int(syntactic.ByteOffset), len(doc))
 			}
-			f.cause = causeOf(err, doc)
-			f.afterValue = f.afterField && decoder.StackDepth() == 0 && !bytes.ContainsAny(doc[f.offset:min(f.offset+1, len(doc))], ",]}")
-			return f
-		}
-		depth := decoder.StackDepth()
-		if kind, length := decoder.StackIndex(depth); kind == '{' && length > 1 {
-			f.afterField = true
-		}
-		if depth > MaxDepth {
-			f.err = ErrTooDeep
-			return f
-		}
-		if depth == 0 && s != manyValues {
+			f.afterValue = values > 0 && depth == 0 && !bytes.ContainsAny(doc[f.offset:min(f.offset+1, len(doc))], ",]}")
+			return &f
+		case depth > MaxDepth: // the decoder's own limit is fixed, and far higher
+			f.err, f.offset = ErrTooDeep, int(decoder.InputOffset())
+			return &f
+		case values > 0 && s != manyValues:
 			f.afterValue = true
-			return f
+			return &f
+		case depth == 0:
+			values++
+		case !f.afterField:
+			kind, length := decoder.StackIndex(depth)
+			f.afterField = kind == '{' && length > 1
 		}
 	}
 }

@@ -24,9 +24,10 @@ func (w *walker) rooted(at int, here place) int {
 	}
 	for name, value := range w.members(at) {
 		if name == "odata.metadata" && entity == "" && w.doc[value] == '"' {
-			here.table = w.table(entityOfMetadataURL(w.scalar(value)))
+			url, _ := w.cursor.text(value)
+			here.table = w.table(entityOfMetadataURL(url))
 		}
-		if w.holdsRows(name, value) && !w.isPair(at, here) {
+		if w.holdsRows(name, value) && !w.isPair(at, value, here) {
 			envelope := place{table: w.table(""), nesting: nesting{here.strings, here.textOnly || entity != "" && here.inRows}}
 			return w.object(at, envelope, &here)
 		}
@@ -39,10 +40,13 @@ func (w *walker) holdsRows(name string, value int) bool {
 }
 
 // isPair reports whether the object names a classed field beside its value, and so is no envelope.
-func (w *walker) isPair(at int, here place) bool {
+func (w *walker) isPair(at, value int, here place) bool {
+	if w.src.Entity != "" || w.doc[value] == '[' && w.isContainer(w.space(value+1)) {
+		return false
+	}
 	here.row = &row{cursor: &w.cursor, start: at}
 	_, labelled := w.labelled(here)
-	return labelled && w.src.Entity == "" && here.row.hints().hasValue
+	return labelled && here.row.hints().hasValue
 }
 
 // entityOfMetadataURL reads the set out of "…/$metadata#Catalog_Склады/@Element".
@@ -79,11 +83,7 @@ func (w *walker) walk(start int, here place) int {
 	case 't', 'f', 'n':
 		return w.end(start)
 	}
-	end := w.end(start)
-	if !w.isOff() {
-		w.leaf(start, end, here)
-	}
-	return end
+	return w.leaf(start, &here)
 }
 
 // object walks an object. If rows is not nil, the object is their envelope.
@@ -93,9 +93,9 @@ func (w *walker) object(start int, above place, rows *place) int {
 	here.row.cursor, here.row.start = &w.cursor, start
 	keptEnd := 0
 	at := w.space(start + 1)
-	for w.doc[at] != '}' {
-		nameEnd := w.stringEnd(at)
-		name, value := unquote(w.doc[at:nameEnd]), w.next(nameEnd)
+	for i := 0; w.doc[at] != '}'; i++ {
+		name, nameEnd := w.cursor.text(at)
+		value := w.next(nameEnd)
 		if w.doc[value] == '[' {
 			w.readColumns(here.row, name, value)
 		}
@@ -109,8 +109,8 @@ func (w *walker) object(start int, above place, rows *place) int {
 			end = w.end(value)
 			keptEnd = w.omit(at, end, keptEnd)
 		} else {
-			m := w.memberOf(here.table, name)
-			if !w.isOff() && (!m.clean || len(w.src.Restored) > 0) {
+			m := w.memberAt(here.table, i, name)
+			if !w.off && (!m.clean || len(w.src.Restored) > 0) {
 				w.key(at, name, here.row)
 			}
 			if here.class = m.class; m.part == 0 {
@@ -133,7 +133,7 @@ func (w *walker) part(start int, here place, m *member) int {
 	}
 	value := ""
 	if m.part&namesField != 0 && w.doc[start] == '"' {
-		value = w.scalar(start)
+		value, _ = w.cursor.text(start)
 	}
 	return w.walk(start, w.placeOf(here, m, value))
 }
@@ -161,17 +161,20 @@ func (w *walker) key(start int, name string, r *row) {
 	intoLiteral(w.edits[first:], w.doc, start)
 }
 
-// leaf masks a string or a number.
-func (w *walker) leaf(start, end int, here place) {
-	class, evidence := w.classOf(here)
-	first, raw := len(w.edits), w.doc[start:end]
-	if raw[0] == '"' {
-		w.value(unquote(raw), class, evidence, here.nesting)
-		intoLiteral(w.edits[first:], w.doc, start)
-		return
+// leaf masks a string or a number, and gives its end.
+func (w *walker) leaf(start int, here *place) int {
+	text, end := w.scalar(start)
+	if w.off {
+		return end
 	}
-	if w.number(raw, class, evidence); len(w.edits) > first {
-		masked := string(apply(raw, w.edits[first:]))
+	class, evidence := w.classOf(here)
+	first := len(w.edits)
+	if w.doc[start] == '"' {
+		w.value(text, class, evidence, here.nesting)
+		intoLiteral(w.edits[first:], w.doc, start)
+	} else if w.number(text, class, evidence); len(w.edits) > first {
+		masked := string(apply(text, w.edits[first:]))
 		w.edits = append(w.edits[:first], edit{start, end, `"` + escape(masked) + `"`})
 	}
+	return end
 }

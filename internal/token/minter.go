@@ -5,7 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"hash"
-	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // MaxAttempt is the last attempt for which [Minter.Mint] gives a new token.
@@ -26,14 +27,20 @@ func NewMinter(key []byte) *Minter { return &Minter{mac: hmac.New(sha256.New, ke
 // form. Attempt is 0 unless the earlier attempts' tokens belong to other
 // values; each further one lengthens the hash of the spelling.
 func (m *Minter) Mint(valueType, normal, value string, attempt int) Token {
-	t := Token{Stem: strings.ToUpper(valueType) + "_" + m.hash('n', valueType, normal, stemLength)}
-	if value != normal || attempt > 0 {
-		t.Spelling = m.hash('s', valueType, value, minSpellingLen*(attempt+1))
+	text := make([]byte, 0, maxTypeLength+1+stemLength+maxSpellingLen)
+	for _, r := range valueType {
+		text = utf8.AppendRune(text, unicode.ToUpper(r))
 	}
-	return t
+	text = m.appendHash(append(text, '_'), 'n', valueType, normal, stemLength)
+	stemEnd := len(text)
+	if value != normal || attempt > 0 {
+		text = m.appendHash(text, 's', valueType, value, minSpellingLen*(attempt+1))
+	}
+	both := string(text)
+	return Token{Stem: both[:stemEnd], Spelling: both[stemEnd:]}
 }
 
-func (m *Minter) hash(purpose byte, valueType, text string, length int) string {
+func (m *Minter) appendHash(dst []byte, purpose byte, valueType, text string, length int) []byte {
 	m.scratch = append(m.scratch[:0], purpose)
 	m.scratch = append(m.scratch, valueType...)
 	m.scratch = append(m.scratch, 0)
@@ -44,5 +51,5 @@ func (m *Minter) hash(purpose byte, valueType, text string, length int) string {
 
 	var digits [maxSpellingLen]byte
 	encoding.Encode(digits[:], m.scratch[:maxSpellingLen*5/8])
-	return string(digits[:length])
+	return append(dst, digits[:length]...)
 }

@@ -63,6 +63,9 @@ func normalName(value string) string {
 
 // plainName gives Title Case with е for ё, and no space between initials.
 func plainName(value string) string {
+	if isPlainName(value) {
+		return value
+	}
 	value = tidy(strings.ReplaceAll(value, "_", " "))
 	name := make([]rune, 0, 64)
 	letters := 0 // of the word being written
@@ -81,6 +84,20 @@ func plainName(value string) string {
 		name = append(name, r)
 	}
 	return norm.NFC.String(string(name))
+}
+
+// isPlainName spares the work for a Russian name that is stored as it should be.
+func isPlainName(value string) bool {
+	last := ' '
+	for _, r := range value {
+		inWord := last != ' ' && last != '.'
+		capital, small := 'А' <= r && r <= 'Я', 'а' <= r && r <= 'я'
+		if inWord && !small && r != ' ' && r != '.' || !inWord && !capital {
+			return false
+		}
+		last = r
+	}
+	return last != ' '
 }
 
 // recase leaves alone the rare letters whose case does not map both ways.

@@ -34,7 +34,7 @@ func filterOf(names []string) []byte {
 			sketch = sketch.With(code)
 		}
 		offset, bits := sketch.Place()
-		filter[offset] |= bits
+		binary.LittleEndian.PutUint32(filter[offset:], binary.LittleEndian.Uint32(filter[offset:])|bits)
 	}
 	return filter
 }

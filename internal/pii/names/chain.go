@@ -104,7 +104,7 @@ func (c *chain) takesNext(w *word) bool {
 func (c *chain) takesSyllable(w *word) bool {
 	last := &c.last
 	if !w.exists() || w.is(keyword) || w.apart || w.style != lex.Title || last.style != lex.Title || w.latin != last.latin ||
-		last.is(surnameEnding) && !last.isGiven() || last.has(dict.Patronymic) {
+		last.is(surnameEnding) && !last.isGiven() && !last.isSyllable() || last.has(dict.Patronymic) {
 		return false
 	}
 	return w.is(particle) && w.text != "Да" || last.is(particle) && c.words > 1 ||
@@ -166,12 +166,14 @@ func (c *chain) takesPrevious(w *word, before cue) bool {
 		return !complete
 	case w.latin && w.style != lex.Lower:
 		return !complete && w.likeness > ordinary && (c.first.latin || w.isGiven() || c.first.isGiven())
+	case w.style == lex.Title && w.likeness == ordinary && w.has(dict.Being) && c.surnames == 0 && c.first.has(dict.MaleName|dict.FemaleName):
+		return !before.startsSentence || before.labelled && before.is(occupation) // Грач Семён, but not Стажёр Семён
 	case w.style != lex.Title || before.startsSentence && w.likeness != unknown:
 		return !complete && c.fitsUnmarked(w)
 	case complete:
 		return w.likeness == unknown && !mayBeGenitive(w) && !before.has(dict.Thing) && !c.first.has(dict.Familiar)
 	case w.has(dict.Place | dict.Organisation):
-		return c.surnames == 0 && w.has(dict.Surname) || c.givens == 0 && w.has(dict.MaleName)
+		return c.surnames == 0 && w.has(dict.Surname) && !(before.is(ruler) && mayBeGenitive(w)) || c.givens == 0 && w.has(dict.MaleName)
 	case w.likeness == ordinary:
 		return c.surnames == 0 && w.has(dict.OfMany) && w.is(surnameEnding)
 	}

@@ -48,10 +48,16 @@ type declension struct {
 	weight  int
 	stems   []string // how a stem may end
 	endings [cases]string
+	// lastBytes has a bit for the last byte of each of the stems, to refuse a word quickly.
+	lastBytes uint64
 }
 
 func declines(roles role, genders gender, weight int, stems, endings string) declension {
-	return declension{roles, genders, weight, strings.Fields(stems), [cases]string(strings.Split(endings, ","))}
+	d := declension{roles, genders, weight, strings.Fields(stems), [cases]string(strings.Split(endings, ",")), 0}
+	for _, stem := range d.stems {
+		d.lastBytes |= 1 << (stem[len(stem)-1] % 64)
+	}
+	return d
 }
 
 const (
@@ -115,10 +121,11 @@ var declensions = []declension{
 
 // stemOf takes a case's ending off a folded word, if the word can decline in this way.
 func (d *declension) stemOf(word string, c int) (string, bool) {
-	stem, ok := strings.CutSuffix(word, d.endings[c])
-	if !ok {
+	at := len(word) - len(d.endings[c])
+	if at < 1 || d.lastBytes>>(word[at-1]%64)&1 == 0 || word[at:] != d.endings[c] {
 		return "", false
 	}
+	stem := word[:at]
 	for _, end := range d.stems {
 		// A telling ending needs a word before it: Лев and Ким are not made like Гусев.
 		if strings.HasSuffix(stem, end) && (d.weight != telling || len(stem) >= len(end)+len("яя")) {

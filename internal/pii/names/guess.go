@@ -67,8 +67,11 @@ func (f *finder) mayStartName(it lex.Item, facts dict.Facts, ending trait) bool 
 	switch {
 	case facts != 0 && !facts.Has(dict.Personal):
 		return f.mayBeMisread(it, facts)
-	case f.introduced || !startsSmall(word):
+	case f.introduced:
 		return true
+	case !startsSmall(word):
+		// A short unknown word in capitals is an abbreviation.
+		return facts != 0 || len(word) > len("АБВГ") || !isCyrillic(word) || part{text: word}.style() == lex.Title
 	case !isCyrillic(word):
 		return len(word) > 3 && (latinWords.Find(word)&(foreignGiven|slavicEnding) != 0 || dict.FindLatinName(word) != 0)
 	}
@@ -100,20 +103,25 @@ func (f *finder) leads(c *chain, before cue) bool {
 	switch {
 	case before.introduces():
 		return w.likeness > ordinary || w.style == lex.Title
+	case w.has(dict.Place) && !w.has(dict.Familiar) && mayBeGenitive(w) && before.is(ruler):
+		return false
+	case w.isSyllable() && c.words == 3 && c.second.isSyllable() && c.last.isSyllable() && !before.startsSentence:
+		return true
 	case w.isGiven() && c.second.isSurnameLike() && c.second.likeness >= ambiguous, w.isGiven() && c.second.has(dict.Patronymic):
-		return !w.has(dict.Function) && (!w.has(dict.Place) || w.has(dict.Familiar|dict.MaleName) || c.givens == 1) &&
+		return (!w.has(dict.Function) || w.style == lex.Title && !before.startsSentence) &&
+			(!w.has(dict.Place) || w.has(dict.Familiar|dict.MaleName) || c.givens == 1) &&
 			(w.style == lex.Title || c.second.likeness >= suffixed || w.has(dict.MaleName|dict.FemaleName))
 	case w.style == lex.Lower || w.style == lex.Upper && !w.latin:
 		return w.has(dict.Surname) && w.is(surnameEnding) && c.second.has(dict.Familiar)
 	case w.likeness == ordinary:
-		return !w.latin && (w.is(particle) && c.second.likeness == unknown && !before.is(placePreposition) || c.words == 3 && c.second.isSyllable())
+		return !w.latin && w.is(particle) && c.second.likeness == unknown && !before.is(placePreposition)
 	case w.latin:
 		if f.translatesLastName(c) {
 			return true
 		}
 		if w.isGiven() {
 			return c.best >= suffixed || before.is(address|occupation) || c.second.is(rareEnding|surnameEnding) ||
-				w.has(dict.Familiar) && c.second.likeness > ordinary
+				w.has(dict.Familiar) && c.second.likeness > ordinary && f.text[w.End] != '_'
 		}
 		return w.likeness > ordinary && c.words == 2 &&
 			(before.is(occupation|signature) || c.second.is(rareEnding) && before.Kind != lex.Word)

@@ -69,7 +69,8 @@ func atBareInitials(text string, first lex.Item) Name {
 	}
 	isWord := dict.Find(letters).Has(dict.Function)
 	name := Name{Start: first.Start, End: end, Form: Initials}
-	if before := partBefore(text, first.Start); isPlainSurname(before) && (!small || before.style() == lex.Lower) {
+	if before := partBefore(text, first.Start); (isPlainSurname(before) || isPluralSurname(text, before, end)) &&
+		(!small || before.style() == lex.Lower) {
 		if isWord && before.style() == lex.Upper && lex.Next(text, end).Alnum() && end == first.End {
 			return Name{} // ИВАНОВУ ПО СЧЕТУ
 		}
@@ -84,6 +85,12 @@ func atBareInitials(text string, first lex.Item) Name {
 		return Name{}
 	}
 	return name
+}
+
+// isPluralSurname tells «принял Ручьёв ГИ» from «Остатков НЗ нет».
+func isPluralSurname(text string, p part, end int) bool {
+	return p.exists() && !p.apart && p.style() == lex.Title && p.facts()&^dict.Other == dict.OfMany && possessives.ByEnd(p.text) != 0 &&
+		!p.isOrdinary() && (lex.Prev(text, p.Start).Kind == lex.Word || !lex.Next(text, end).Alnum())
 }
 
 func isPlainSurname(p part) bool {

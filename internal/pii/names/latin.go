@@ -67,7 +67,7 @@ func (w *word) weighLatin() {
 	case !strings.ContainsAny(half, "aeiouyAEIOUY"):
 		w.likeness = noName
 	default:
-		w.facts, w.likeness = w.facts&dict.Surname, unknown
+		w.facts, w.likeness = w.facts&(dict.Surname|dict.Patronymic), unknown
 	}
 }
 

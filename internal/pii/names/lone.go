@@ -36,12 +36,14 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 	case w.likeness == ambiguous:
 		return initialled && w.has(dict.Surname|dict.Given) && !w.has(dict.Function) || f.nameOutweighs(c, before)
 	case w.likeness == ordinary:
-		return w.has(dict.OfMany) && w.is(surnameEnding) && (initialled || f.personActs(c, before) || before.is(occupation) && !before.capital)
+		return w.has(dict.OfMany) && w.is(surnameEnding) &&
+			(initialled || f.personActs(c, before) || !before.startsSentence && !before.capital && !before.quoted && !before.has(dict.Thing) ||
+				before.is(occupation) && !before.capital)
 	case w.latin:
 		return before.is(signature) && before.labelled || c.initials > 1 || f.personActs(c, cue{})
 	}
 	return f.personActs(c, before) || f.isSubject(c, before) || f.hasArticle(c) || initialled || before.is(occupation) && !mayBeGenitive(w) ||
-		w.is(rareEnding) && lex.Letters(w.text) > 5 && !before.has(dict.Thing) && !before.is(placePreposition) && !before.startsSentence
+		w.is(rareEnding) && lex.Letters(w.text) > 5 && lex.Letters(w.text) < 11 && !before.has(dict.Thing) && !before.is(placePreposition) && !before.startsSentence
 }
 
 // suffixSuffices leaves the endings that towns, adjectives and drugs share with surnames to the context.
@@ -74,6 +76,8 @@ func (f *finder) nameOutweighs(c *chain, before cue) bool {
 		return false
 	case w.latin:
 		return f.personActs(c, before) || before.is(occupation) || w.has(dict.Surname) && w.is(surnameEnding) && !isTown(w) && !w.has(dict.Thing)
+	case w.has(dict.Place) && before.is(ruler) && mayBeGenitive(w):
+		return false
 	case w.has(dict.Place | dict.Organisation):
 		return w.has(dict.Surname) && w.is(surnameEnding) && !before.is(placePreposition) &&
 			(!isTown(w) || after.Has(dict.Verb) || before.is(occupation|deed) || before.has(dict.Verb)) ||
@@ -86,6 +90,9 @@ func (f *finder) nameOutweighs(c *chain, before cue) bool {
 		return false
 	case before.startsSentence:
 		return w.has(dict.MaleName|dict.FemaleName) && (next.Is(',') || next.Is('!') || after.Has(dict.Verb) && !after.Has(dict.Thing))
+	}
+	if w.has(dict.Thing) && !w.has(dict.MaleName|dict.FemaleName) && before.has(dict.Thing) && !before.has(dict.Function) && !before.is(paper|address) {
+		return false // кнопка Поля
 	}
 	return !before.capital && !before.quoted || before.is(address|occupation) && w.has(dict.MaleName|dict.FemaleName)
 }

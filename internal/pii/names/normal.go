@@ -61,10 +61,12 @@ func withoutLegalForm(parts []string) []string {
 
 // cutTurkicSuffix takes off «оглы» or «кызы», and puts the father's name last.
 func cutTurkicSuffix(parts []string) (rest []string, suffix string) {
-	for i := 2; i < len(parts); i++ {
-		if endings.ByStart(parts[i])&turkic != 0 {
-			suffix = parts[i]
-			return slices.Concat(parts[i+1:], parts[:i]), suffix
+	for i := 1; i < len(parts); i++ {
+		if father, last, joined := strings.Cut(parts[i], "-"); joined && endings.ByStart(last)&turkic != 0 {
+			return slices.Concat(parts[i+1:], parts[:i], []string{father}), last
+		}
+		if i > 1 && endings.ByStart(parts[i])&turkic != 0 {
+			return slices.Concat(parts[i+1:], parts[:i]), parts[i]
 		}
 	}
 	return parts, ""

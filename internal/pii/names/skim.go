@@ -66,7 +66,7 @@ func skim(text string, at, limit int, guess bool) lex.Item {
 		small := text[start] == 0xD1 || text[start+1] >= 0xB0
 		switch length := at - start; {
 		case !small && (guess || length <= len("ИО")),
-			length > len("ио") && (mayHaveEnding(sketch) || sketch.MayBeName()),
+			length > len("ио") && (mayHaveEnding(sketch) || small && sketch.MayBeName()),
 			length == len("и") && at+1 < len(text) && (text[at] == '.' || text[at+1] == '.'):
 			return lex.Item{Start: start, End: at, Kind: lex.Word}
 		}

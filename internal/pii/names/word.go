@@ -2,7 +2,6 @@ package names
 
 import (
 	"strings"
-	"unicode"
 
 	"zavesa/internal/pii/lex"
 	"zavesa/internal/pii/names/dict"
@@ -98,10 +97,10 @@ func (w *word) isSyllable() bool {
 func isCamelCase(text string) bool {
 	small, letters := false, 0
 	for _, r := range text {
-		if small && unicode.IsUpper(r) && (letters > 3 || !isNamePrefix(text)) {
+		if small && ('А' <= r && r <= 'Я' || 'A' <= r && r <= 'Z') && (letters > 3 || !isNamePrefix(text)) {
 			return true
 		}
-		small = unicode.IsLower(r)
+		small = 'а' <= r && r <= 'я' || 'a' <= r && r <= 'z'
 		letters++
 	}
 	return false

@@ -23,6 +23,7 @@ const (
 	address
 	signature
 	brand
+	ruler // of a town
 	goods
 	keyword
 	occupation
@@ -53,7 +54,7 @@ const surnameEndings = `*ов//а/у/ым/е/ой/ы *ев//а/у/ым/е/ой/�
 var endings = lex.NewLexicon(endingLists)
 
 var endingLists = map[trait]string{
-	surnameEnding: "*ов//а/у/ым/ой *ев//а/у/ым/ой *кин//а *нин//а *хин//а *шин//а *енко *чук *юк *швили *дзе *ович *евич",
+	surnameEnding: "*ов//а/у/ым/ой *ев//а/у/ым/ой *ин//а *сян *рян *нян *енко *чук *юк *швили *дзе *ович *евич",
 	introduction:  "*овут *вать *амилия *амилию *амилии *ио *мя *мени",
 	masculine:     "*ович//а/у/ем/е *евич//а/у/ем/е",
 	feminine:      "*овн/а/ы/е/у/ой *евн/а/ы/е/у/ой",
@@ -83,6 +84,7 @@ var words = lex.NewLexicon(map[trait]string{
 	brand:            brands,
 	keyword:          keywords,
 	goods:            wares,
+	ruler:            "мэр//а/у/ом/ия/ии глав/а/ы/е/у/ой администраци* жител*",
 	occupation:       roles + moreRoles,
 	deed:             deeds,
 	paper:            papers,

@@ -65,8 +65,7 @@ var firstOfNames, first = stateAt(len(words) - 6), stateAt(len(words) - 3)
 func (s state) facts() Facts { return Facts(words[s+4]) | Facts(words[s+5])<<8 }
 
 func (s state) next(letter byte) state {
-	b := words[s : s+4]
-	letters, bit := uint32(b[0])|uint32(b[1])<<8|uint32(b[2])<<16|uint32(b[3])<<24, uint32(1)<<letter
+	letters, bit := littleEndian(words[s:s+4]), uint32(1)<<letter
 	if letters&bit == 0 {
 		return 0
 	}

@@ -1,6 +1,10 @@
 package pii
 
-import "zavesa/internal/pii/lex"
+import (
+	"strings"
+
+	"zavesa/internal/pii/lex"
+)
 
 var (
 	ruleHomeAddress   = &rule{id: "address.home", typ: Address}
@@ -19,7 +23,10 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 		return hit{}
 	}
 	start, end := marker.Start, marker.End
-	if hyphen := lex.After(p.text, end); hyphen.Is('-') { // пр-т, б-р, пр-кт
+	if hyphen := lex.Next(p.text, end); hyphen.Is('-') && p.is(p.next(hyphen), "т", "кт", "р", "д") { // пр-т, б - р
+		marker.End = p.next(hyphen).End
+		end = marker.End
+	} else if hyphen.Is('-') && hyphen.Start == end {
 		if marker.End = lex.After(p.text, hyphen.End).End; marker.End-hyphen.End > len("кт") {
 			return hit{}
 		}
@@ -32,7 +39,7 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 		end = nameEnd
 	} else {
 		if start, proper = p.nameBefore(marker); start == marker.Start {
-			return hit{}
+			return p.smallStreet(marker, role&anchorSureStreet != 0)
 		}
 		if dot := p.next(marker); dot.Is('.') && p.units(dot.End).end > dot.End {
 			end = dot.End
@@ -53,7 +60,7 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 	if form := p.formOf(name); p.capitalised(name) && (form&formOfTown != 0 || form&formAdjective != 0 && sure && p.prev(name).Kind == lex.Word) {
 		return p.address(p.hyphenatedStart(name), units{end: marker.End})
 	}
-	return hit{}
+	return p.smallStreet(marker, sure)
 }
 
 // streetName reads the name that starts at it. It is proper if it has a capital.
@@ -103,9 +110,11 @@ func (p *pass) nameBefore(marker lex.Item) (start int, proper bool) {
 
 func (p *pass) hyphenatedStart(word lex.Item) int {
 	for range 2 {
-		hyphen := lex.Before(p.text, word.Start)
-		half := lex.Before(p.text, hyphen.Start)
-		if !hyphen.Is('-') || !half.Alnum() {
+		hyphen := p.prev(word)
+		half := p.prev(hyphen)
+		// With spaces around it, only the first half of a compound counts: «Ново - Садовая».
+		compound := p.capitalised(half) && strings.HasSuffix(half.In(p.text), "о")
+		if !hyphen.Is('-') || !half.Alnum() || word.Start-half.End > hyphen.Len() && !compound {
 			break
 		}
 		word = half

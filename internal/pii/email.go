@@ -73,6 +73,10 @@ func (p *pass) mailboxStart(at int) int {
 			at -= dot
 			continue
 		}
+		if joint := p.spacedJoint(at); joint > 0 {
+			at -= joint
+			continue
+		}
 		if it.Alnum() {
 			start = it.Start
 		} else if !strings.ContainsRune("._-+%", it.Rune) && !p.isApostrophe(it) {
@@ -83,18 +87,31 @@ func (p *pass) mailboxStart(at int) int {
 	return start
 }
 
+// spacedJoint gives the length of a spaced «_» or «-» that ends at the offset inside a mailbox, or 0.
+func (p *pass) spacedJoint(at int) int {
+	const length = len(" _ ")
+	// A hyphen before letters is rather a dash: «email - brus@…».
+	joins := strings.HasSuffix(p.text[:at], " _ ") || strings.HasSuffix(p.text[:at], " - ") && lex.IsDigit(p.text[at])
+	if joins && isLatinWord(p.text, lex.Before(p.text, at-length)) {
+		return length
+	}
+	return 0
+}
+
 // isApostrophe tells the mark in o'hara from a quote.
 func (p *pass) isApostrophe(it lex.Item) bool {
 	before := lex.Before(p.text, it.Start)
 	return it.Is('\'') && before.Len() == 1 && isLatinWord(p.text, before)
 }
 
+func (p *pass) isSmallLatin(it lex.Item) bool { return isLatinWord(p.text, it) && !p.capitalised(it) }
+
 // domainEnd finds the end of the last label that can be a top-level domain.
 func (p *pass) domainEnd(at int) int {
 	end, last := at, lex.Item{}
 	for range maxEmailItems {
 		it := lex.After(p.text, at)
-		if dot := spacedDot(p.text[at:], strings.HasPrefix); dot > 0 && last.Alnum() && end < at {
+		if dot := spacedDot(p.text[at:], strings.HasPrefix); dot > 0 && last.Alnum() && (end < at || p.isSmallLatin(lex.After(p.text, at+dot))) {
 			it = lex.Item{End: at + dot, Kind: lex.Mark, Rune: '.'}
 		}
 		if it.Is(',') && end < at && p.is(lex.After(p.text, it.End), "ru", "com", "net", "org") {

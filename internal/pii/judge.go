@@ -78,6 +78,7 @@ func (j *judge) fits(r *numberRule, c context, n *number, end int) bool {
 	if r.topic != 0 {
 		// Only a card is written in fours, so its layout outweighs a label; «от» dates a document.
 		ordinary := c.ordinary && (n.layout != 0x4444 || r.topic&cuePayment == 0)
+		ordinary = ordinary || r.label != 0 && j.cuesAfter(end)&cueOrdinary != 0 // «серия 1827, партия 5»
 		if r.topic&cueOwn != 0 && unbroken(*n) && (c.business && c.label&cueOwn == 0 || c.label&cueRecord != 0 && n.length > 10) {
 			return false
 		}
@@ -87,9 +88,9 @@ func (j *judge) fits(r *numberRule, c context, n *number, end int) bool {
 	return r.label|r.near|r.far != 0 || !c.ordinary && !j.glued || r.typ == Phone && (n.plus || n.groups > 2)
 }
 
-// isAmount goes by the unit after a number, or by «на» or «за» before a short one.
+// isAmount goes by the unit or «год» after a number, or by «на» or «за» before a short one.
 func (j *judge) isAmount(r *numberRule, n *number, next lex.Item) bool {
-	if next.Is('₽') {
+	if next.Is('₽') || n.length == 4 && j.is(next, "год", "года", "году") {
 		return true
 	}
 	if j.cueOf(next)&cueUnit == 0 {

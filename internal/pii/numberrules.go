@@ -102,7 +102,7 @@ var numberRules = []numberRule{
 	{rule: rulePhone, min: 10, max: 10, shape: mobileDigits, topic: cuePhone | cueOwn | cueOneTime | cueCode},
 	{rule: ruleSNILS, min: 11, max: 11, shape: printedSNILS, topic: cuePerson | cueCard},
 	{rule: ruleCard, min: 16, max: 16, shape: identifier, topic: cueCard},
-	{rule: ruleCard, min: 16, max: 16, shape: printedCard, topic: cuePayment | cueOwn},
+	{rule: ruleCard, min: 16, max: 16, shape: printedCard, topic: cuePayment | cueOwn | cuePerson},
 	{rule: rulePassport, min: 4, max: 4, shape: serial, label: cueSeries, topic: cuePassport | cueDocument},
 	{rule: rulePassport, min: 6, max: 6, shape: identifier, label: cueNumber, topic: cuePassport},
 	{rule: ruleUnnamed, min: 11, max: 12, shape: personalNumber, topic: cueOwn},

@@ -63,12 +63,17 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 		case it.Is(':'):
 			h = p.ipv6(it)
 		}
-		if h.found() && (p.strict || !h.strictOnly) {
-			if len(dst) == cap(dst) {
-				dst = makeRoom(dst, at-from, to-at)
-			}
-			dst = append(dst, Span{Start: p.base + h.start, End: p.base + h.end, Type: h.typ, Rule: h.id})
+		if !h.found() {
+			continue
 		}
+		if h.strictOnly && !p.strict {
+			p.doubted = true
+			continue
+		}
+		if len(dst) == cap(dst) {
+			dst = makeRoom(dst, at-from, to-at)
+		}
+		dst = append(dst, Span{Start: p.base + h.start, End: p.base + h.end, Type: h.typ, Rule: h.id})
 	}
 }
 
@@ -116,6 +121,12 @@ func (p *pass) atDigits(digits lex.Item) (h hit) {
 	}
 	if !h.found() {
 		h = p.number(digits)
+		if whole := p.pieces(digits); whole.end > h.end {
+			h = whole
+		}
+	}
+	if !h.found() {
+		h = p.innBeforeKPP(digits)
 	}
 	if !h.found() {
 		h = p.policyCode(digits)

@@ -14,6 +14,9 @@ func (p *pass) widen(h hit) hit {
 		if open := lex.Prev(p.text, h.start); open.Is('(') && strings.Count(inside, ")") > strings.Count(inside, "(") {
 			h.start = open.Start
 		}
+		if x := lex.After(p.text, h.end); p.is(x, "x") && lex.After(p.text, x.End).Kind == lex.Digits {
+			h.end = p.next(x).End // an extension
+		}
 	case Document, Policy, Passport:
 		h.start = p.seriesStart(h.start)
 		if label := lex.Next(p.text, h.end); h.typ == Passport && h.end-h.start == len("305718") && p.cueOf(label) == cueSeries {

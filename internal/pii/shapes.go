@@ -126,7 +126,7 @@ func russianPhone(n number) bool {
 	}
 	bracketed := n.seps&sepBracket != 0
 	if n.length == 10 {
-		return n.startsWith("3", "4", "8", "9") && (n.layout == 0x3322 || n.layout == 0x3223 && n.startsWith("9") ||
+		return n.layout == 0x334 && bracketed && n.seps&sepDash != 0 || n.startsWith("3", "4", "8", "9") && (n.layout == 0x3322 || n.layout == 0x3223 && n.startsWith("9") ||
 			n.laidOut(0x334, 0x37) && (bracketed || n.startsWith("9") && n.seps&sepDot == 0) ||
 			n.laidOut(0x4222, 0x5122, 0x46, 0x433, 0x55, 0x3223) && bracketed)
 	}

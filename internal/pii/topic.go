@@ -18,6 +18,7 @@ const (
 // topicBefore gives the cues of the sentences before an offset, misspelt ones among them.
 func (p *pass) topicBefore(at int) (c cue) {
 	it, digits, words := lex.Item{Start: at}, 0, 0
+	spelledEnd := 0 // of a row of short words that may spell a keyword: «и эн эн»
 	for range topicItems {
 		switch it = p.prev(it); it.Kind {
 		case lex.Edge:
@@ -30,6 +31,13 @@ func (p *pass) topicBefore(at int) (c cue) {
 			meaning := p.cueOf(it)
 			if words++; meaning == 0 && words <= nearWords {
 				meaning = misspelt(it.In(p.text))
+			}
+			if it.Len() > len("эн") {
+				spelledEnd = 0
+			} else if spelledEnd == 0 {
+				spelledEnd = it.End
+			} else {
+				meaning |= misspelt(p.text[it.Start:spelledEnd])
 			}
 			c, digits = c|meaning, 0
 		}
@@ -74,9 +82,11 @@ func misspelt(word string) (c cue) {
 	}
 	letters := make([]rune, 0, 2*longest)
 	for _, r := range word {
-		letters = append(letters, unicode.ToLower(r))
+		if r != ' ' {
+			letters = append(letters, unicode.ToLower(r))
+		}
 	}
-	if letters[0] == 'и' && letters[len(letters)-1] == 'н' && strings.Trim(word, "иеэнИЕЭН") == "" {
+	if letters[0] == 'и' && letters[len(letters)-1] == 'н' && strings.Trim(word, "иеэн ИЕЭН") == "" {
 		return cueINN
 	}
 	for _, k := range keywords {

@@ -70,6 +70,19 @@ func (p *pass) bareHouse(digits lex.Item) hit {
 	return p.address(start, u)
 }
 
+// smallStreet reads a street's name in small letters that prose follows: «на ул. кораблёва в среду».
+func (p *pass) smallStreet(marker lex.Item, sure bool) hit {
+	name, shortened := p.pastDot(marker), p.next(marker).Is('.') && marker.Len() <= len("просп")
+	if name.Kind != lex.Word || p.capitalised(name) || name.Len() < len("мира") || p.cueOf(name) != 0 {
+		return hit{}
+	}
+	u, named := p.units(name.End), p.formOf(name)&(formHonour|formOfTown) != 0
+	if sure && (shortened || named) || shortened && named && u.count > 0 {
+		return p.address(marker.Start, u)
+	}
+	return hit{}
+}
+
 // strayReach is how many bytes may part a house or a flat from the rest of its address.
 const strayReach = 80
 

@@ -161,7 +161,7 @@ func (e entity) ownRule(name words) *rule {
 			return passportPart
 		}
 	}
-	if name.has(itemNouns) && name.within(itemAdjectives) {
+	if name.has(itemNouns) && name.within(itemAdjectives) || whole == "ссылка" && !e.isUnknown() && len(e.section) == 0 {
 		return e.itemRule()
 	}
 	aboutSomebody := e.holder == people || e.holder == parties

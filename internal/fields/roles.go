@@ -80,3 +80,9 @@ func roleOf(name words) holder {
 	}
 	return things
 }
+
+// IsRole reports whether a name is classed only as somebody's role, as Водитель is. Such a word is often a value too.
+func IsRole(name string) bool {
+	parts := split(name)
+	return namedRule(parts) == nil && roleOf(parts) != things
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -16,7 +17,7 @@ var (
 	somePatronymics = strings.Fields("Марковна Львовна Олеговна Петровна Юрьевна Игоревна Павловна Борисовна Глебовна Егоровна Фёдоровна")
 )
 
-// rows makes a reply whose rows have three personal fields each. No value repeats in the first 2000.
+// rows makes a reply whose rows have three personal fields each. No personal value repeats in the first 2000.
 func rows(count int) []byte {
 	doc := []byte(`{"value":[`)
 	for i := range count {
@@ -30,12 +31,12 @@ func rows(count int) []byte {
 
 func constant() Replacer { return func(Hit) string { return "[PERSON_7K2M9QX4AB]" } }
 
-func benchmarkDocument(doc []byte, entity string, replacer func() Replacer) func(*testing.B) {
+func benchmarkDocument(doc []byte) func(*testing.B) {
 	return func(b *testing.B) {
 		b.SetBytes(int64(len(doc)))
 		b.ReportAllocs()
 		for b.Loop() {
-			if _, err := strict.Document(b.Context(), doc, Source{Entity: entity}, replacer()); err != nil {
+			if _, err := strict.Document(b.Context(), doc, Source{}, constant()); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -44,24 +45,36 @@ func benchmarkDocument(doc []byte, entity string, replacer func() Replacer) func
 
 func BenchmarkRows(b *testing.B) {
 	doc := rows(2000)
-	b.Run("bare walk", func(b *testing.B) {
-		b.SetBytes(int64(len(doc)))
+	b.Run("without tokens", againstBareWalk(doc, constant))
+	b.Run("masked", againstBareWalk(doc, func() Replacer { return Minting([]byte("key")) }))
+}
+
+// againstBareWalk takes the two in turns, so that a busy machine slows both, and reports the median ratio.
+func againstBareWalk(doc []byte, replacer func() Replacer) func(*testing.B) {
+	return func(b *testing.B) {
+		var ratios []float64
 		for b.Loop() {
+			start := time.Now()
 			decoder := jsontext.NewDecoder(bytes.NewBuffer(doc))
 			for err := error(nil); err == nil; {
 				_, err = decoder.ReadToken()
 			}
+			bare := time.Since(start)
+			if _, err := strict.Document(b.Context(), doc, Source{Entity: customers}, replacer()); err != nil {
+				b.Fatal(err)
+			}
+			ratios = append(ratios, float64(time.Since(start)-bare)/float64(bare))
 		}
-	})
-	b.Run("without tokens", benchmarkDocument(doc, customers, constant))
-	b.Run("masked", benchmarkDocument(doc, customers, func() Replacer { return Minting([]byte("key")) }))
+		slices.Sort(ratios)
+		b.ReportMetric(ratios[len(ratios)/2], "bare-walks")
+	}
 }
 
 // BenchmarkGrowth gives each shape at two sizes, whose times and memory are to be compared.
 func BenchmarkGrowth(b *testing.B) {
 	measure := func(name string, write func(count int) string) {
-		b.Run(name+"/1x", benchmarkDocument([]byte(write(2000)), "", constant))
-		b.Run(name+"/10x", benchmarkDocument([]byte(write(20000)), "", constant))
+		b.Run(name+"/1x", benchmarkDocument([]byte(write(2000))))
+		b.Run(name+"/10x", benchmarkDocument([]byte(write(20000))))
 	}
 	for _, w := range writers {
 		measure(w.name, func(count int) string {

@@ -11,7 +11,7 @@ func (r *reader) csv(start int) int {
 	if !ok {
 		return start
 	}
-	const mostStrays = 3
+	const mostStrays = 8
 	var cells, strays []node
 	done, apart := at, false
 	for at < len(r.text) && len(strays) <= mostStrays && !r.stopped() && !r.startsOtherShape(at) {
@@ -44,6 +44,7 @@ type csvTable struct {
 	spaced bool
 	// whole is set if the table starts its text.
 	whole bool
+	rows  int
 }
 
 // takes tells a row from a line of prose. Apart is set if it does not follow a row directly.
@@ -58,41 +59,6 @@ func (t *csvTable) takes(line string, cells []node, apart bool) bool {
 		return true
 	}
 	return t.spaced && len(cells) == len(t.columns) || strings.Count(line, ", ") < len(cells)-1
-}
-
-// csvRow masks a row, which may also be the header of what follows: the real
-// one under a title, the second line of a tall one, or that of another table.
-func (r *reader) csvRow(t *csvTable, cells []node, apart bool) {
-	if !apart && !t.fillsGap(cells) || len(t.columns) == 1 || filled(cells) < 2 || !allLabels(cells) {
-		r.record(t.columns, cells, r.root)
-		return
-	}
-	names := namesOf(cells)
-	if !r.isHeader(r.root.table, names) {
-		r.record(t.columns, cells, r.root)
-		return
-	}
-	// It may still be data, so a classed column stays classed unless its cell names a field.
-	for i, name := range names {
-		wasClassed := i < len(t.columns) && r.isField(r.root.table, t.columns[i])
-		if wasClassed && (!isOneName(name) || !r.isField(r.root.table, name)) {
-			names[i] = t.columns[i]
-		} else {
-			cells[i].form = unclassed
-		}
-	}
-	t.columns = append(names, t.columns[min(len(names), len(t.columns)):]...)
-	r.record(t.columns, cells, r.root)
-}
-
-// fillsGap reports whether the row has a cell where the header has none.
-func (t *csvTable) fillsGap(cells []node) bool {
-	for i := range cells {
-		if cells[i].value != "" && (i >= len(t.columns) || t.columns[i] == "") {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *reader) startsOtherShape(at int) bool {

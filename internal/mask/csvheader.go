@@ -5,10 +5,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"zavesa/internal/fields"
 )
 
 // separators are tried in this order, unless a line such as "sep=;" names one.
-const separators = "\t;|,~^"
+const separators = "\t;|,~^:"
 
 // csvHeader reads and masks a header, and gives the start of the rows.
 func (r *reader) csvHeader(start int) (t csvTable, rows int, ok bool) {
@@ -59,7 +61,10 @@ func (r *reader) isSpaced(cells []node) bool {
 
 // heads tells a header from a title, a sentence and a line of code.
 func (r *reader) heads(t csvTable, header []node, rows int) bool {
-	if filled(header) < 2 || slices.ContainsFunc(header, isNoHeading) {
+	if filled(header) < 2 || slices.ContainsFunc(header, isNoHeading) || isLabelledLine(header) {
+		return false
+	}
+	if t.separator == ':' && (t.spaced || len(header) < 3 || !allLabels(header)) {
 		return false
 	}
 	likeProse := t.spaced && t.separator == ','
@@ -75,17 +80,24 @@ func (r *reader) heads(t csvTable, header []node, rows int) bool {
 		(t.separator == ',' || t.separator == ';') && !t.spaced && width == len(header) && allLabels(header)
 }
 
-// isNoHeading knows an unquoted cell that is a piece of code, of markup or of a labelled line.
+// isNoHeading knows an unquoted cell that is a piece of code or of markup.
 func isNoHeading(cell node) bool {
 	if cell.coding != nil {
 		return false
 	}
 	text := cell.value
 	return strings.ContainsAny(text, "{}") || strings.Contains(text, " = ") || strings.Contains(text, "</") ||
-		strings.Contains(text, `="`) || strings.Contains(text, ": ") || strings.Contains(text, `":`) ||
-		strings.HasSuffix(text, ",") || strings.HasSuffix(text, ";") || strings.HasSuffix(text, ":") ||
+		strings.Contains(text, `="`) || strings.Contains(text, `":`) ||
+		strings.HasSuffix(text, ",") || strings.HasSuffix(text, ";") ||
 		strings.HasPrefix(text, "//") || strings.HasPrefix(text, "[\"") || strings.Contains(text, " КАК ") ||
 		strings.Count(text, "(") != strings.Count(text, ")")
+}
+
+// isLabelledLine knows «Автор: Юн; …» and «Автор:;Юн».
+func isLabelledLine(cells []node) bool {
+	first := slices.IndexFunc(cells, func(cell node) bool { return cell.value != "" })
+	isValue := func(cell node) bool { return cell.value != "" && !strings.HasSuffix(cell.value, ":") }
+	return cells[first].coding == nil && strings.Contains(cells[first].value, ": ") || !isValue(cells[first]) && slices.ContainsFunc(cells, isValue)
 }
 
 // isSpacedHeader tells «Фамилия, Сумма» from a sentence.
@@ -100,7 +112,11 @@ func isSpacedHeader(header []node) bool {
 // widthBelow gives the width of the first row, passing empty lines and the name of a group.
 func (r *reader) widthBelow(at int, separator byte) int {
 	var cells []node
-	for lone := 0; at < len(r.text) && lone < 2; {
+	mostGroups := 4
+	if separator == ',' {
+		mostGroups = 1
+	}
+	for lone := 0; at < len(r.text) && lone <= mostGroups; {
 		if cells, at = r.csvCells(cells[:0], at, separator); len(cells) > 1 {
 			return len(cells)
 		}
@@ -113,29 +129,34 @@ func (r *reader) firstColumn(at int, separator byte) (column []string) {
 	for range rowsSampled {
 		var cells []node
 		if cells, at = r.csvCells(nil, at, separator); len(cells) > 1 && cells[0].value != "" {
+			if second := cells[1].value; r.isField(r.root.table, second) && !fields.IsRole(second) {
+				return nil // a header under a title
+			}
 			column = append(column, cells[0].value)
 		}
 	}
 	return column
 }
 
-// listHeader reads the header of a single column: a field's name alone on the first line of a paragraph.
+// listHeader reads the header of a single column: a field's name alone on the first line of a paragraph, or under a title.
 func (r *reader) listHeader(start int) (t csvTable, rows int, ok bool) {
 	before := strings.TrimPrefix(r.text[:start], "\uFEFF")
-	if before != "" && !strings.HasSuffix(before, "\n\n") && !strings.HasSuffix(before, "\n\r\n") {
+	startsParagraph := before == "" || strings.HasSuffix(before, "\n\n") || strings.HasSuffix(before, "\n\r\n")
+	underTitle := len(before) < longestName && strings.Count(before, "\n") == 1
+	if !startsParagraph && !underTitle {
 		return t, 0, false
 	}
 	header, rows := r.csvCells(nil, start, '\n')
 	name := header[0].value
 	first, _ := utf8.DecodeRuneInString(r.text[start:])
 	if !unicode.IsLetter(first) && first != '"' || strings.Count(name, " ") > 1 || strings.ContainsAny(name, ".,(") ||
-		!isOneName(name) || !r.isField(r.root.table, name) {
+		!isOneName(name) || !r.isField(r.root.table, name) || !startsParagraph && fields.IsRole(name) {
 		return t, 0, false
 	}
 	if end, _ := r.line(rows); strings.ContainsAny(r.text[rows:end], ";\t|:<{") || r.widthBelow(rows, ';') > 1 || r.headsAnother(rows) {
 		return t, 0, false // it is a title
 	}
-	return csvTable{separator: '\n', columns: r.header(header), whole: before == ""}, rows, true
+	return csvTable{separator: '\n', columns: r.header(header), whole: before == "" || underTitle}, rows, true
 }
 
 func (r *reader) headsAnother(at int) bool {

@@ -21,6 +21,11 @@ func (r *reader) interpret(n *node) {
 			n.entity, _ = fields.SetOfType(valueOf(child, "term"))
 		case child.name == "href" && n.name == "link":
 			child.form = link
+		case child.name == textName && i > 0 && n.children[i-1].name == textName:
+			// As in <b>Автор:</b> Юн.
+			if label, ok := strings.CutSuffix(n.children[i-1].value, ":"); ok && r.isField(r.root.table, label) {
+				child.name = label
+			}
 		}
 	}
 	switch {

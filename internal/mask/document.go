@@ -19,7 +19,7 @@ var looseObject = regexp.MustCompile(`^[\s\[]*\{\s*("[^"\n]*"|'[^'\n]*'|[\pL_]+)
 func (m *Masker) Document(ctx context.Context, doc []byte, src Source, replace Replacer) ([]byte, error) {
 	// UTF-16 without its mark can be valid UTF-8, but it has zero bytes.
 	if bytes.IndexByte(doc, 0) >= 0 {
-		return nil, ErrNotUTF8
+		return nil, fmt.Errorf("it has zero bytes, as UTF-16 and binary files do: %w", ErrNotUTF8)
 	}
 	body := bytes.TrimPrefix(doc, byteOrderMark)
 	text, mark := string(doc), len(doc)-len(body)

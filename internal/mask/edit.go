@@ -39,11 +39,11 @@ func intoLiteral(edits []edit, doc string, start int) {
 
 // escape gives text as it is written between the quotes of a JSON string.
 func escape(text string) string {
-	isPlain := true
-	for _, b := range []byte(text) {
-		isPlain = isPlain && ' ' <= b && b < utf8.RuneSelf && b != '"' && b != '\\'
+	plain := 0
+	for plain < len(text) && text[plain]-' ' < utf8.RuneSelf-' ' && text[plain] != '"' && text[plain] != '\\' {
+		plain++
 	}
-	if isPlain {
+	if plain == len(text) {
 		return text
 	}
 	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is reported, but also mended

@@ -14,6 +14,9 @@ const maxStrings = 8
 // embedded masks a string that holds JSON, and reports whether it was one.
 // What cannot be walked is withheld, so that one comment does not fail a whole reply.
 func (p *pass) embedded(text string, n nesting) bool {
+	if first := text[0]; first > ' ' && first != '{' && first != '[' && first != '"' && first != byteOrderMark[0] {
+		return false
+	}
 	body := strings.TrimLeft(text, " \t\r\n\uFEFF")
 	if len(body) < len(`{"":0}`) || !strings.ContainsAny(body[:1], `{["`) || !strings.Contains(body, `"`) {
 		return false
@@ -33,7 +36,7 @@ func (p *pass) embedded(text string, n nesting) bool {
 		return true
 	}
 	w := walker{pass: p, cursor: cursor{doc: text}}
-	w.rooted(len(text)-len(body), place{table: p.table(""), nesting: n})
+	w.rooted(len(text)-len(body), p.rootOf(n))
 	return true
 }
 

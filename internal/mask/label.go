@@ -24,10 +24,18 @@ func (r *reader) skipBullet(start, end int) (at int, bullet bool) {
 	return end - len(line), false
 }
 
+// logStamp is the time and the level that start a line of a log.
+var logStamp = regexp.MustCompile(`^(?:(?:\[[^\]]{1,40}\]|\d[\d.:TZ+,-]{3,40}) +){1,4}`)
+
 // firstLabel finds the first label of a line, which may follow a clause.
 func (r *reader) firstLabel(at, end int) (label string, value int, ok bool) {
 	if label, value, ok = r.labelAt(at, end); ok || !strings.Contains(r.text[at:end], ":") {
 		return label, value, ok
+	}
+	if stamp := logStamp.FindString(r.text[at:end]); stamp != "" && r.firstData(at, at+len(stamp)) == at+len(stamp) {
+		if label, value, ok = r.labelAt(at+len(stamp), end); ok {
+			return label, value, true
+		}
 	}
 	stop, label, value, ok := r.nextLabel(at, end)
 	return label, value, ok && r.firstData(at, stop) == stop

@@ -19,21 +19,32 @@ func (r *reader) markdown(start int) int {
 	bordered := r.startsWithPipe(header)
 	columns := r.header(r.pipeCells(nil, header, end))
 	_, done := r.line(next)
+	boxed := strings.HasPrefix(r.text[r.firstMark(next):], "+")
 	r.claim(next, done)
 	var cells []node
 	for at := done; at < len(r.text) && len(columns) > 0 && !r.stopped(); at = next {
 		end, next = r.line(at)
 		line := r.text[at:end]
 		if isBlank(line) && bordered {
+			if boxed {
+				break
+			}
 			continue
 		}
-		if !r.startsWithPipe(at) && (at > done || !strings.Contains(line, "|")) || r.isMarkdownHeader(at) {
+		if isRule(line) && at == done {
+			done = next
+			continue
+		}
+		isHeader := !boxed && r.isMarkdownHeader(at)
+		if at > done && (isHeader || !r.startsWithPipe(at)) || !strings.Contains(line, "|") {
 			break
 		}
-		if r.startsWithPipe(at) {
+		if r.startsWithPipe(at) && !isHeader {
 			end, next = r.line(r.rowEnd(at, len(columns)))
 		}
-		cells = r.pipeCells(cells[:0], at, end)
+		if cells = r.pipeCells(cells[:0], at, end); isHeader {
+			columns = r.rehead(columns, cells)
+		}
 		r.record(columns, cells, r.root)
 		done = next
 	}
@@ -46,7 +57,10 @@ func (r *reader) isMarkdownHeader(start int) bool {
 		return false
 	}
 	end, _ = r.line(next)
-	rule := r.text[next:end]
+	return isRule(r.text[next:end])
+}
+
+func isRule(rule string) bool {
 	return strings.Trim(rule, "|-:+> \t") == "" && strings.Contains(rule, "-") && strings.ContainsAny(rule, "|+")
 }
 

@@ -130,7 +130,7 @@ func (m *Masker) text(ctx context.Context, text string, src Source, replace Repl
 	p := m.start(ctx, src, replace)
 	p.edits = make([]edit, 0, len(text)/bytesPerEdit)
 	if !m.isOff() && p.err == nil {
-		p.shapes(text, src.Entity, nesting{textOnly: src.TextOnly})
+		p.shapes(text, nesting{textOnly: src.TextOnly, rows: p.table(src.Entity)})
 	}
 	if err := p.finish(); err != nil {
 		return nil, err

@@ -1,14 +1,26 @@
 package mask
 
 import (
+	"hash/maphash"
+
 	"zavesa/internal/pii"
 	"zavesa/internal/token"
 )
 
 // Minting gives tokens that are stored nowhere, and so can never be revealed.
 func Minting(key []byte) Replacer {
-	minter := token.NewMinter(key)
+	minter, seed := token.NewMinter(key), maphash.MakeSeed()
+	// The same people recur from row to row.
+	var recent [256]struct {
+		holds        pii.Type
+		value, token string
+	}
 	return func(hit Hit) string {
-		return minter.Mint(string(hit.Type), pii.Normalize(hit.Type, hit.Value), hit.Value, 0).String()
+		last := &recent[maphash.String(seed, hit.Value)%uint64(len(recent))]
+		if last.token == "" || last.value != hit.Value || last.holds != hit.Type {
+			last.holds, last.value = hit.Type, hit.Value
+			last.token = minter.Text(string(hit.Type), pii.Normalize(hit.Type, hit.Value), hit.Value)
+		}
+		return last.token
 	}
 }

@@ -34,7 +34,7 @@ var parts = func() map[string]part {
 		holdsValue: `value values val #value oldValue newValue значение значения староеЗначение новоеЗначение
 			значениеРеквизита текстоваяСтрока было стало ` + textName,
 		ownText:      textName,
-		presents:     "представление presentation",
+		presents:     "представление presentation данные представлениеДанных",
 		listsColumns: "columns column cols columnNames fields headers header колонки столбцы поля заголовки шапка",
 		listsCells:   "cells values row ячейки значения строка",
 		wraps: `value rows row data item items result results record records object root feed entry content properties

@@ -29,6 +29,7 @@ type pass struct {
 	rows  []*row
 	depth int
 	spans []pii.Span
+	clean [32]string
 	finds []find
 }
 
@@ -61,8 +62,27 @@ func (p *pass) value(text string, class fields.Class, row fields.Row, n nesting)
 		p.restoredIn(text)
 	case class.Form == fields.Link && !isPlainLink(text):
 		p.withhold(text)
-	case !p.embedded(text, n):
-		p.shapes(text, "", n)
+	default:
+		p.freeText(text, n)
+	}
+}
+
+// freeText masks a value that no field rule takes. States, units and remarks
+// recur from row to row, so one that was lately found clean is not read again.
+func (p *pass) freeText(text string, n nesting) {
+	slot := &p.clean[(len(text)+int(text[len(text)-1]))%len(p.clean)]
+	if *slot == text {
+		return
+	}
+	first := len(p.edits)
+	switch {
+	case p.embedded(text, n):
+	case mayHaveShape(text):
+		p.shapes(text, n)
+	default:
+		if p.escapedProse(text); len(p.edits) == first {
+			*slot = text
+		}
 	}
 }
 

@@ -25,6 +25,17 @@ type nesting struct {
 	// strings counts the strings around the document.
 	strings  int
 	textOnly bool
+	// rows is the entity of the rows that the string holds, if the caller named one.
+	rows *table
+}
+
+// rootOf gives the place of what a string holds.
+func (p *pass) rootOf(n nesting) place {
+	root := place{table: n.rows, nesting: n}
+	if root.rows = nil; root.table == nil {
+		root.table = p.table("")
+	}
+	return root
 }
 
 // enter opens the row that stands at a place, and gives the place of its
@@ -78,8 +89,10 @@ func (p *pass) placeOf(here place, m *member, value string) place {
 		return p.placeOfValue(here, m.part&ownText != 0)
 	case m.part&presents != 0 && here.row.above.class.IsCustom():
 		return here.row.above
-	case m.part&presents != 0 && here.row.hints().isReference:
-		here.class, here.row = p.referredIn(here), nil
+	case m.part&presents != 0 && value != "" && (here.row.hints().isReference || here.row.hints().set != ""):
+		if class := p.referredIn(here); class.IsClassed() || here.row.hints().isReference {
+			here.class, here.row = class, nil
+		}
 	case m.part&namesField != 0 && m.class.IsClassed() && isOneName(value) && here.row.hints().hasValue:
 		// In {"Имя":"Телефон","Значение":…} the name is not a person's.
 		if named := p.memberOf(here.table, value).class; named.IsClassed() || named.Form == fields.Amount {

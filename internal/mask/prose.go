@@ -45,6 +45,17 @@ func (p *pass) prose(text string) {
 	p.settle(text)
 }
 
+// escapedProse is prose that may quote Russian as a log does, in \u escapes.
+func (p *pass) escapedProse(text string) {
+	if strings.IndexByte(text, '\\') < 0 || !strings.Contains(text, `\u04`) {
+		p.prose(text)
+		return
+	}
+	first := len(p.edits)
+	p.prose(backslashed.decode(text))
+	backslashed.move(p.edits[first:], text, 0)
+}
+
 // restoredIn masks only the restored values in text.
 func (p *pass) restoredIn(text string) {
 	p.finds = p.finds[:0]

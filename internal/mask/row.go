@@ -69,7 +69,7 @@ type hints struct {
 	// labels may name the field whose value the row holds.
 	labels   []string
 	hasValue bool
-	// set is what the row refers to, if it is a reference.
+	// set is what the row refers to, if it is a reference or a logged event.
 	set         string
 	isReference bool
 	hasColumns  bool
@@ -91,9 +91,9 @@ func (r *row) hints() *hints {
 		switch part := partOf(name); {
 		case part&namesField != 0 && len(h.labels) < mostLabels && isLabel(value):
 			h.labels = append(h.labels, value)
-		case name == "ТипОбъекта" && len(value) <= longestName:
+		case (name == "ТипОбъекта" || name == "Метаданные") && len(value) <= longestName:
 			h.set, _ = fields.SetOfType(value)
-			h.isReference = h.isReference || h.set != ""
+			h.isReference = h.isReference || h.set != "" && name == "ТипОбъекта"
 		case name == "_objectRef":
 			h.isReference = true
 		}

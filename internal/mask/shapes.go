@@ -22,17 +22,13 @@ type reader struct {
 	closings map[string]int
 }
 
-// shapes masks a text in which any shape may stand. The rows in it are of the entity.
-func (p *pass) shapes(text, entity string, n nesting) {
-	if !mayHaveShape(text) {
-		p.prose(text)
-		return
-	}
+// shapes masks a text in which any shape may stand.
+func (p *pass) shapes(text string, n nesting) {
 	if n.strings++; n.strings > maxStrings {
 		p.withhold(text)
 		return
 	}
-	r := reader{pass: p, text: text, root: place{table: p.table(entity), nesting: n}}
+	r := reader{pass: p, text: text, root: p.rootOf(n)}
 	for at := len(text) - len(strings.TrimPrefix(text, "\uFEFF")); at < len(text) && !p.stopped(); {
 		if end := r.block(at); end > at {
 			if at = end; text[end-1] == '\n' {
@@ -95,7 +91,7 @@ func (r *reader) restOfLine(at int) int {
 func (r *reader) claim(start, end int) {
 	if gap := r.text[r.done:start]; len(gap) > 1 {
 		first := len(r.edits)
-		r.prose(gap)
+		r.escapedProse(gap)
 		shift(r.edits[first:], r.done)
 	}
 	r.done = end

@@ -29,18 +29,20 @@ func objectRef(set, text string) string {
 
 func TestMarkdown(t *testing.T) {
 	checkShapes(t, strict, "", map[string]string{
-		"amid prose":       "## Итог\n\n| Водитель | Рейсов |\n|:--|--:|\n| «person:Юн» | 12 |\n| **Итого** | 12 |\n\nЮн молодец.",
-		"row over lines":   "| Заметка | Автор | Сумма |\n|---|---|---|\n| раз\n\n- два \\| три\n | «person:Юн» | 5 |\n| \nчетыре | «person:Ли» | 6 |\n",
-		"cell over lines":  "| Адрес | Код |\r\n|---|---|\r\n| «address:Заречье\r\nу моста» | 7 |\r\n",
-		"pipe starts line": "| Заметка | Автор |\n|---|---|\n| раз\n| «person:Юн» |\n",
-		"short rows":       "| Автор | А | Б |\n|---|---|---|\n| «person:Юн» |\n| «person:Ли» |\n",
-		"cut short":        "| Код | Автор |\n|---|---|\n| 1 | «person:Юн\nЛи»",
-		"no borders":       "Код | **Фамилия**\n--- | ---\n1 | «person:Юн»\n\nГотово | да",
-		"shifted cells":    "| Заметка | Автор |\n|---|---|\n| а|«person:б» | «person:Юн» |\n",
-		"two tables":       "| Автор | Код |\n|-|-|\n| «person:Юн» | 1 |\n\n| Товар | Автор |\n|-|-|\n| Стол | «person:Ли» |\n",
-		"pairs":            "| Реквизит | Значение |\n|-|-|\n| **Фамилия** | «person:Юн» |\n| Цвет | синий |\n",
-		"company":          "| Контрагент |\n|---|\n| ООО Клён |\n| «person:ИП Юн» |\n",
-		"attributes":       "| Имя | Синоним | Тип |\n|-|-|-|\n| Автор | Кто создал | Строка |\n",
+		"amid prose":        "## Итог\n\n| Водитель | Рейсов |\n|:--|--:|\n| «person:Юн» | 12 |\n| **Итого** | 12 |\n\nЮн молодец.",
+		"row over lines":    "| Заметка | Автор | Сумма |\n|---|---|---|\n| раз\n\n- два \\| три\n | «person:Юн» | 5 |\n| \nчетыре | «person:Ли» | 6 |\n",
+		"cell over lines":   "| Адрес | Код |\r\n|---|---|\r\n| «address:Заречье\r\nу моста» | 7 |\r\n",
+		"pipe starts line":  "| Заметка | Автор |\n|---|---|\n| раз\n| «person:Юн» |\n",
+		"short rows":        "| Автор | А | Б |\n|---|---|---|\n| «person:Юн» |\n| «person:Ли» |\n",
+		"cut short":         "| Код | Автор |\n|---|---|\n| 1 | «person:Юн\nЛи»",
+		"no borders":        "Код | **Фамилия**\n--- | ---\n1 | «person:Юн»\n\nГотово | да",
+		"shifted cells":     "| Заметка | Автор |\n|---|---|\n| а|«person:б» | «person:Юн» |\n",
+		"two tables":        "| Автор | Код |\n|-|-|\n| «person:Юн» | 1 |\n\n| Товар | Автор |\n|-|-|\n| Стол | «person:Ли» |\n",
+		"pairs":             "| Реквизит | Значение |\n|-|-|\n| **Фамилия** | «person:Юн» |\n| Цвет | синий |\n",
+		"tables that touch": "| Автор | Код |\n|-|-|\n| «person:Юн» | 1 |\n| Телефон | Автор |\n|-|-|\n| «phone:41-17» | «person:Ли» |\n",
+		"boxed":             "+--+--+\n| Автор | Код |\n+--+--+\n| «person:Юн» | 1 |\n+--+--+\n| «person:Ли» | 2 |\n+--+--+\n",
+		"company":           "| Контрагент |\n|---|\n| ООО Клён |\n| «person:ИП Юн» |\n",
+		"attributes":        "| Имя | Синоним | Тип |\n|-|-|-|\n| Автор | Кто создал | Строка |\n",
 	})
 }
 
@@ -55,17 +57,26 @@ func TestCSV(t *testing.T) {
 		"old Mac":          "Код;ФИО\r1;«person:Юн»\r",
 		"spaced":           "Код, Фамилия\n1, «person:Юн»\n",
 		"title with cells": "Организация:;ООО Клён;\nОтчёт;за май;\n\nКод;Фамилия;Сумма\n1;«person:Юн»;5\n",
+		"title of two":     "Отчёт;май 2031\nФамилия;Телефон\n«person:Юн»;«phone:41-17»\n",
+		"colons":           "Фамилия:;Сумма:\n«person:Юн»;1\n",
+		"colon between":    "Код:Фамилия:Сумма\n1:«person:Юн»:5\n",
+		"groups":           "Автор;Сумма\nОтдел продаж на севере и юге\nГруппа по работе с сетями\n«person:Юн»;1\n",
+		"titled column":    "Список\nФамилия\n«person:Юн»\n",
 		"tall header":      "Код;Сотрудник;\n;Фамилия;Телефон\n1;«person:Юн»;«phone:41-17»\n",
-		"role as data":     "Фамилия;Должность\n\n«person:Юн»;Водитель\n«person:Ли»;\n",
+		"role as data":     "Фамилия;Должность\n\n«person:Юн»;Водитель\n«person:Ли»;Сторож\n",
 		"note among rows":  "Код;Автор\n1;«person:Юн»\n\nДальше идут строки за другой месяц\n2;«person:Ли»\n",
 		"prose after":      "Автор,Код\n«person:Юн»,1\n\nВсё верно, можно платить\n",
 		"one column":       "Фамилия\r\n«person:Юн»\r\n\r\n«person:Ли»\r\n",
+		"pairs":            "Реквизит;Значение\nФамилия;«person:Юн»\n\nТелефон;«phone:41-17»\n",
 		"names down":       "Фамилия;«person:Юн»\nТелефон;«phone:41-17»\nЦвет;синий\n",
 		"unclassed":        "Код,Заметка\n1,«email:un@example.org»\n",
 		"a sentence":       "Клиент позвонил, попросил счёт\nМенеджер ответил, что вышлет\n",
 		"code":             "Телефон = Строка.Телефон;\nВозврат Контрагент;\nВЫБРАТЬ\n\tТ.Автор, Т.Сумма,\n\tТ.Дата, Т.Номер,\n",
 	})
-	checkShapes(t, strict, persons, map[string]string{"of an entity": "Код;Наименование\n1;«person:Юн»\n"})
+	checkShapes(t, strict, persons, map[string]string{
+		"of an entity": "Код;Ссылка;Наименование\n1;«person:Юн»;«person:Юн»\n",
+		"in a string":  `{"success":true,"data":"Код;Наименование\n1;«person:Юн»"}`,
+	})
 }
 
 func TestTOON(t *testing.T) {
@@ -88,6 +99,9 @@ func TestLabels(t *testing.T) {
 		"bullets":     "**2031-04-05 10:15**\n- Пользователь: «person:Юн»\n- Событие: Данные.Изменение\n",
 		"emphasis":    "1. **Автор:** «person:Юн»\r\n* **Тел. автора**: «phone:41-17»\r\nФИО:«person:Ли»",
 		"one line":    "Проведён, автор: «person:Юн»; Сумма: 5, Телефон: «phone:41-17», звонить после 18:00",
+		"event log":   "- Метаданные: Справочник.ФизическиеЛица\n- Данные: «person:Юн»\n\n- Метаданные: Справочник.Склады\n- Данные: Главный\n",
+		"log":         "2031-04-05 10:15 [INFO] Пользователь: «person:Юн»",
+		"escapes":     `от «person:\u042e\u043d\u043e\u0432\u0430 \u0417.\u041c.» вчера`,
 		"value below": "Фамилия:\n«person:Юн»\nЦвет:\nсиний",
 		"items":       "Телефоны:\n  - «phone:41-17»\n  - «phone:41-18»\n",
 		"nested":      "Сотрудник:\n  Наименование: «person:Юн»\nТовар:\n  Наименование: Стол\n",
@@ -113,6 +127,7 @@ func TestXML(t *testing.T) {
 		"cut short":   "<Список><Строка><Автор>«person:Юн»</Автор><Фамилия>«person:Л»",
 		"amid prose":  "Ответ: <Автор>«person:Юн»</Автор>, см. Справочник.<Имя> и a < b",
 		"in a string": `{"А":"<Лицо Фамилия=\"«person:Юн»\"/>"}`,
+		"HTML label":  "<p><b>Фамилия:</b> «person:Юн»<br>Цвет: синий</p>",
 		"holds JSON":  `<А>{&quot;ФИО&quot;:&quot;«person:Юн»&quot;}</А>`,
 		"very deep":   strings.Repeat("<a>", 300) + "<ФИО>«person:Юн»</ФИО>" + strings.Repeat("</a>", 300),
 	})

@@ -1,6 +1,9 @@
 package mask
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // rowsSampled is how many rows are read to tell pairs from a table.
 const rowsSampled = 8
@@ -51,7 +54,7 @@ func (r *reader) header(cells []node) []string {
 func namesOf(cells []node) []string {
 	names := make([]string, len(cells))
 	for i := range cells {
-		names[i] = tidyLabel(cells[i].value)
+		names[i] = tidyLabel(strings.TrimSuffix(cells[i].value, ":"))
 	}
 	return names
 }

@@ -28,7 +28,7 @@ func (w *walker) rooted(at int, here place) int {
 			here.table = w.table(entityOfMetadataURL(url))
 		}
 		if w.holdsRows(name, value) && !w.isPair(at, value, here) {
-			envelope := place{table: w.table(""), nesting: nesting{here.strings, here.textOnly || entity != "" && here.inRows}}
+			envelope := place{table: w.table(""), nesting: nesting{strings: here.strings, textOnly: here.textOnly || entity != "" && here.inRows}}
 			return w.object(at, envelope, &here)
 		}
 	}
@@ -113,6 +113,9 @@ func (w *walker) object(start int, above place, rows *place) int {
 			if !w.off && (!m.clean || len(w.src.Restored) > 0) {
 				w.key(at, name, here.row)
 			}
+			if here.rows = nil; name == "data" && above.row == nil && w.doc[value] == '"' {
+				here.rows = here.table
+			}
 			if here.class = m.class; m.part == 0 {
 				end = w.walk(value, here)
 			} else {
@@ -132,7 +135,7 @@ func (w *walker) part(start int, here place, m *member) int {
 		return w.cells(start, here.row.above, w.columns)
 	}
 	value := ""
-	if m.part&namesField != 0 && w.doc[start] == '"' {
+	if m.part&(namesField|presents) != 0 && w.doc[start] == '"' {
 		value, _ = w.cursor.text(start)
 	}
 	return w.walk(start, w.placeOf(here, m, value))

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"hash"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -27,17 +28,27 @@ func NewMinter(key []byte) *Minter { return &Minter{mac: hmac.New(sha256.New, ke
 // form. Attempt is 0 unless the earlier attempts' tokens belong to other
 // values; each further one lengthens the hash of the spelling.
 func (m *Minter) Mint(valueType, normal, value string, attempt int) Token {
-	text := make([]byte, 0, maxTypeLength+1+stemLength+maxSpellingLen)
+	text, stemEnd := m.write(valueType, normal, value, attempt)
+	return Token{Stem: text[1:stemEnd], Spelling: strings.TrimPrefix(text[stemEnd:len(text)-1], "_")}
+}
+
+// Text gives the text of the token that [Minter.Mint] gives at the first attempt.
+func (m *Minter) Text(valueType, normal, value string) string {
+	text, _ := m.write(valueType, normal, value, 0)
+	return text
+}
+
+func (m *Minter) write(valueType, normal, value string, attempt int) (_ string, stemEnd int) {
+	text := append(make([]byte, 0, len("[__]")+maxTypeLength+stemLength+maxSpellingLen), '[')
 	for _, r := range valueType {
 		text = utf8.AppendRune(text, unicode.ToUpper(r))
 	}
 	text = m.appendHash(append(text, '_'), 'n', valueType, normal, stemLength)
-	stemEnd := len(text)
+	stemEnd = len(text)
 	if value != normal || attempt > 0 {
-		text = m.appendHash(text, 's', valueType, value, minSpellingLen*(attempt+1))
+		text = m.appendHash(append(text, '_'), 's', valueType, value, minSpellingLen*(attempt+1))
 	}
-	both := string(text)
-	return Token{Stem: both[:stemEnd], Spelling: both[stemEnd:]}
+	return string(append(text, ']')), stemEnd
 }
 
 func (m *Minter) appendHash(dst []byte, purpose byte, valueType, text string, length int) []byte {

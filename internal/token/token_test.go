@@ -51,3 +51,14 @@ func TestEveryMintedTokenParses(t *testing.T) {
 		}
 	}
 }
+
+// The tokens were worked out apart from this package, from HMAC-SHA-256 and base32.
+func TestIssuedTokensStay(t *testing.T) {
+	m := NewMinter([]byte("key"))
+	if got := m.Text("phone", "+79005550188", "8 900 555-01-88"); got != "[PHONE_38P06V80F1_7W]" {
+		t.Errorf("got %s", got)
+	}
+	if got := m.Mint("inn", "77", "77", MaxAttempt).String(); got != "[INN_HFB2QYP80S_B9HZWH7ADDS30VK9]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -44,13 +44,13 @@ func caseForms(name string, gender dict.Facts) []string {
 	at := len(name) - len("я")
 	stem, last, endings := name[:at], name[at:], ""
 	switch {
-	case last == "а" && strings.Contains("гкхжчшщ", stem[at-len("я"):]):
+	case last == "а" && strings.ContainsAny(stem[at-len("я"):], "гкхжчшщ"):
 		endings = "и е у ой ей"
 	case last == "а":
 		endings = "ы е у ой"
 	case last == "я":
 		endings = "и е ю ей"
-	case gender == dict.FemaleName || strings.Contains("еиоуыэю", last):
+	case gender == dict.FemaleName || strings.ContainsAny(last, "еиоуыэю"):
 	case strings.HasSuffix(name, "ий"):
 		endings = "я ю ем и"
 	case last == "й" || last == "ь":

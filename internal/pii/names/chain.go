@@ -86,7 +86,7 @@ func (c *chain) takesNext(w *word) bool {
 		return true
 	case w.style == lex.Lower:
 		return last.style == lex.Lower && !complete && c.fitsUnmarked(w)
-	case w.style == lex.Upper && !(w.latin && last.latin):
+	case w.style == lex.Upper && (!w.latin || !last.latin):
 		return !complete && (c.fitsUnmarked(w) || w.likeness == unknown && last.isGiven() && lex.Letters(w.text) > 4)
 	case c.first.likeness == ordinary && c.first.isSyllable() && w.likeness == unknown:
 		return true
@@ -173,7 +173,7 @@ func (c *chain) takesPrevious(w *word, before cue) bool {
 	case complete:
 		return w.likeness == unknown && !mayBeGenitive(w) && !before.has(dict.Thing) && !c.first.has(dict.Familiar)
 	case w.has(dict.Place | dict.Organisation):
-		return c.surnames == 0 && w.has(dict.Surname) && !(before.is(ruler) && mayBeGenitive(w)) || c.givens == 0 && w.has(dict.MaleName)
+		return c.surnames == 0 && w.has(dict.Surname) && (!before.is(ruler) || !mayBeGenitive(w)) || c.givens == 0 && w.has(dict.MaleName)
 	case w.likeness == ordinary:
 		return c.surnames == 0 && w.has(dict.OfMany) && w.is(surnameEnding)
 	}

@@ -26,7 +26,8 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 	case w.style == lex.Lower:
 		return w.likeness == suffixed && (endsLikeIvanov(w.text) || before.is(occupation) && sharedEndings.ByEnd(w.text) == 0 || w.latin && before.is(address)) ||
 			w.has(dict.Surname) && w.is(surnameEnding) && (f.personActs(c, before) || before.is(occupation) || w.has(dict.Place) && endsLikeIvanov(w.text) && !w.has(dict.Ordinary)) ||
-			w.has(dict.MaleName|dict.FemaleName) && !w.latin && !w.has(dict.Function|dict.Place) && before.is(occupation|signature) && !before.labelled
+			w.has(dict.MaleName|dict.FemaleName) && !w.latin && !w.has(dict.Function|dict.Place) && !before.labelled &&
+				(before.is(occupation) || before.is(signature) && (!w.has(dict.Thing) || before.Len() == len("я")))
 	case w.likeness == suffixed:
 		return f.suffixSuffices(c, before) || initialled
 	case w.style == lex.Upper:

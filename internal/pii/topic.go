@@ -32,11 +32,12 @@ func (p *pass) topicBefore(at int) (c cue) {
 			if words++; meaning == 0 && words <= nearWords {
 				meaning = misspelt(it.In(p.text))
 			}
-			if it.Len() > len("эн") {
+			switch {
+			case it.Len() > len("эн"):
 				spelledEnd = 0
-			} else if spelledEnd == 0 {
+			case spelledEnd == 0:
 				spelledEnd = it.End
-			} else {
+			default:
 				meaning |= misspelt(p.text[it.Start:spelledEnd])
 			}
 			c, digits = c|meaning, 0

@@ -33,7 +33,7 @@ func maskCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			masked, err := mask.New(strictness, names).Document(cmd.Context(), doc, mask.Source{Entity: entity}, mask.Minting(seal.Generate().Derive("token")))
+			masked, err := mask.New(strictness, names).Disposable(cmd.Context(), doc, mask.Source{Entity: entity}, seal.Generate().Derive("token"))
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(masked)
 			}

@@ -77,7 +77,7 @@ func (w *walker) holdsPairs(grid int, t *table) bool {
 		if i == rowsSampled || w.doc[at] != '[' || w.doc[w.space(at+1)] != '"' {
 			break
 		}
-		name, _ := w.cursor.text(w.space(at + 1))
+		name, _ := w.text(w.space(at + 1))
 		names = append(names, name)
 	}
 	return w.namesDown(t, names)

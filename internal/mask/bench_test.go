@@ -43,14 +43,15 @@ func benchmarkDocument(doc []byte) func(*testing.B) {
 	}
 }
 
+// BenchmarkRows takes masking and a bare walk in turns, so that a busy machine slows both, and reports the median ratio.
 func BenchmarkRows(b *testing.B) {
-	doc := rows(2000)
-	b.Run("without tokens", againstBareWalk(doc, constant))
-	b.Run("masked", againstBareWalk(doc, func() Replacer { return Minting([]byte("key")) }))
+	doc, src, key := rows(2000), Source{Entity: customers}, []byte("key")
+	b.Run("without tokens", againstBareWalk(doc, func() ([]byte, error) { return strict.Document(b.Context(), doc, src, constant()) }))
+	b.Run("tokens in line", againstBareWalk(doc, func() ([]byte, error) { return strict.Document(b.Context(), doc, src, Minting(key)) }))
+	b.Run("zavesa mask", againstBareWalk(doc, func() ([]byte, error) { return strict.Disposable(b.Context(), doc, src, key) }))
 }
 
-// againstBareWalk takes the two in turns, so that a busy machine slows both, and reports the median ratio.
-func againstBareWalk(doc []byte, replacer func() Replacer) func(*testing.B) {
+func againstBareWalk(doc []byte, mask func() ([]byte, error)) func(*testing.B) {
 	return func(b *testing.B) {
 		var ratios []float64
 		for b.Loop() {
@@ -60,7 +61,7 @@ func againstBareWalk(doc []byte, replacer func() Replacer) func(*testing.B) {
 				_, err = decoder.ReadToken()
 			}
 			bare := time.Since(start)
-			if _, err := strict.Document(b.Context(), doc, Source{Entity: customers}, replacer()); err != nil {
+			if _, err := mask(); err != nil {
 				b.Fatal(err)
 			}
 			ratios = append(ratios, float64(time.Since(start)-bare)/float64(bare))

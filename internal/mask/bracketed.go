@@ -45,7 +45,9 @@ func (r *reader) opensData(start, limit int) bool {
 }
 
 func (r *reader) wholeJSON(start, limit int) (node, bool) {
-	if r.decoder == nil {
+	// A buffer that a long value has grown would be filled anew for each short one.
+	const longValue = 8192
+	if r.decoder == nil || r.decoder.InputOffset()+int64(len(r.decoder.UnreadBuffer())) > longValue {
 		r.decoder = new(jsontext.Decoder)
 	}
 	r.decoder.Reset(strings.NewReader(r.text[start:limit]), jsontext.AllowDuplicateNames(true))

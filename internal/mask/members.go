@@ -12,6 +12,7 @@ import (
 const (
 	cachedMembers = 8192
 	longestName   = 512
+	widestRow     = 512
 )
 
 type memberKey struct{ entity, name string }
@@ -88,7 +89,6 @@ func (p *pass) memberOf(t *table, name string) *member {
 
 // memberAt is memberOf for the member that stands at an index in its row.
 func (p *pass) memberAt(t *table, index int, name string) *member {
-	const widestRow = 512
 	if index < len(t.order) && t.order[index].name == name {
 		return t.order[index].member
 	}

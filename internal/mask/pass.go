@@ -22,6 +22,8 @@ type pass struct {
 	edits []edit
 	err   error
 	steps int
+	// canWait is set while no step will read the text of a new edit.
+	canWait bool
 
 	tables     map[string]*table
 	remembered int
@@ -75,6 +77,7 @@ func (p *pass) freeText(text string, n nesting) {
 		return
 	}
 	first := len(p.edits)
+	p.canWait = false
 	switch {
 	case p.embedded(text, n):
 	case mayHaveShape(text):
@@ -140,6 +143,11 @@ func (p *pass) whole(text string, d fields.Decision) {
 }
 
 func (p *pass) hit(start, end int, h Hit) {
+	if p.canWait {
+		p.src.backlog.add(len(p.edits), h)
+		p.edits = append(p.edits, edit{start: start, end: end})
+		return
+	}
 	p.edits = append(p.edits, edit{start, end, p.replace(h)})
 }
 

@@ -169,3 +169,19 @@ func FuzzDocument(f *testing.F) {
 		}
 	})
 }
+
+func TestDisposableEqualsDocument(t *testing.T) {
+	t.Parallel()
+	d, key := seeded(), []byte("key")
+	docs := []string{string(rows(300)), `{"ФИО":`, "Автор: Юн"}
+	for range 300 {
+		docs = append(docs, d.object(2, "n", "1"), d.wrap(d.sample(true).doc))
+	}
+	for _, doc := range docs {
+		want, wantErr := strict.Document(t.Context(), []byte(doc), Source{Entity: customers}, Minting(key))
+		got, err := strict.Disposable(t.Context(), []byte(doc), Source{Entity: customers}, key)
+		if !bytes.Equal(got, want) || (err == nil) != (wantErr == nil) {
+			t.Fatalf("%s gave %s, %v; want %s, %v", doc, got, err, want, wantErr)
+		}
+	}
+}

@@ -112,7 +112,7 @@ func (r *row) hasValue() bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(r.columns, isValue) || slices.ContainsFunc(r.nodes, func(n node) bool { return isValue(n.name) })
+	return slices.ContainsFunc(r.columns[:min(len(r.columns), widestRow)], isValue) || slices.ContainsFunc(r.nodes, func(n node) bool { return isValue(n.name) })
 }
 
 // declared gives the X_Type of a composite property, or "".

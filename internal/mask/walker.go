@@ -24,7 +24,7 @@ func (w *walker) rooted(at int, here place) int {
 	}
 	for name, value := range w.members(at) {
 		if name == "odata.metadata" && entity == "" && w.doc[value] == '"' {
-			url, _ := w.cursor.text(value)
+			url, _ := w.text(value)
 			here.table = w.table(entityOfMetadataURL(url))
 		}
 		if w.holdsRows(name, value) && !w.isPair(at, value, here) {
@@ -94,7 +94,7 @@ func (w *walker) object(start int, above place, rows *place) int {
 	keptEnd := 0
 	at := w.space(start + 1)
 	for i := 0; w.doc[at] != '}'; i++ {
-		name, nameEnd := w.cursor.text(at)
+		name, nameEnd := w.text(at)
 		value := w.next(nameEnd)
 		if w.doc[value] == '[' {
 			w.readColumns(here.row, name, value)
@@ -136,7 +136,7 @@ func (w *walker) part(start int, here place, m *member) int {
 	}
 	value := ""
 	if m.part&(namesField|presents) != 0 && w.doc[start] == '"' {
-		value, _ = w.cursor.text(start)
+		value, _ = w.text(start)
 	}
 	return w.walk(start, w.placeOf(here, m, value))
 }
@@ -173,7 +173,9 @@ func (w *walker) leaf(start int, here *place) int {
 	class, evidence := w.classOf(here)
 	first := len(w.edits)
 	if w.doc[start] == '"' {
+		w.canWait = w.src.backlog != nil && here.strings == 0
 		w.value(text, class, evidence, here.nesting)
+		w.canWait = false
 		intoLiteral(w.edits[first:], w.doc, start)
 	} else if w.number(text, class, evidence); len(w.edits) > first {
 		masked := string(apply(text, w.edits[first:]))

@@ -124,7 +124,7 @@ var namedRules = []struct {
 var wholeNames = map[string]*rule{
 	"по документу": passport, "принято от": partyName, "выдать": partyName, "на получение от": partyName,
 	"доверенность выдана": partyName, "mobile": phone, "мобильный": phone, "pan": card, "pin": secret, "пин": secret,
-	"authorization": secret, "дом": address, "кварт": address,
+	"authorization": secret, "дом": address, "кварт": address, "house": address,
 }
 
 // A field that starts or ends with one of these words tells about a value, and does not hold it.

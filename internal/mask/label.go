@@ -132,9 +132,15 @@ func isSpeech(value string) bool {
 // remark is plain words after a value, as in «…, звонить после 18:00».
 var remark = regexp.MustCompile(`^, [а-яё]+(?:,? (?:[а-яё]+|\d\d?:\d\d))+\.?$`)
 
+// sentenceEnd is a full stop, of no initial or abbreviation, that ends the value or comes before a sentence.
+var sentenceEnd = regexp.MustCompile(`(?:\p{Ll}{5}|\d\d|\]|\.[a-z]{2,})(\.)(?:$| \p{Lu}\p{Ll}* \p{Ll})`)
+
 func withoutRemark(value string, holds pii.Type) string {
 	if holds == pii.Health || holds == pii.BirthPlace || holds == pii.Address || holds == pii.Contact || holds == pii.Passport {
 		return value
+	}
+	if end := sentenceEnd.FindStringSubmatchIndex(value); end != nil {
+		value = value[:end[2]]
 	}
 	first, _ := utf8.DecodeRuneInString(value)
 	if comma := strings.Index(value, ", "); comma > 0 && (holds != pii.Person || !unicode.IsLower(first)) && remark.MatchString(value[comma:]) {

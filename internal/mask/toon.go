@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -102,6 +103,7 @@ func (r *reader) toonColumns(h toonHeader) (columns []string) {
 
 func (r *reader) toonCells(cells []node, at, end int, separator byte) []node {
 	stops := string(rune(separator))
+	cells = slices.Grow(cells, strings.Count(r.text[at:end], stops)+1)
 	for ; at <= end; at++ {
 		for at < end && r.text[at] == ' ' {
 			at++

@@ -37,6 +37,8 @@ var (
 		manage.ErrExists.Code:    http.StatusConflict,
 		manage.ErrConflict.Code:  http.StatusConflict,
 		manage.ErrUpstream.Code:  http.StatusBadGateway,
+		call.BaseReadOnly:        http.StatusConflict,
+		call.OperationNotAllowed: http.StatusConflict,
 		manage.ErrTooLarge.Code:  http.StatusRequestEntityTooLarge,
 	}
 )

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -19,6 +20,8 @@ import (
 	"zavesa/internal/audit"
 	"zavesa/internal/call"
 	"zavesa/internal/config"
+	"zavesa/internal/draft"
+	"zavesa/internal/gate"
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
 	"zavesa/internal/rules"
@@ -50,6 +53,7 @@ func startWith(t *testing.T, trust config.Trust) *gateway {
 		Store: s, People: access.New(s, trust), Bases: infobase.New(s), Vault: vault.New(s), Trail: audit.New(s), Trust: trust,
 		Rules: rules.New(s, trust.Names),
 	}
+	g.Drafts = draft.NewBook(&gate.Gate{Store: s, Bases: g.Bases}, g.Trail, time.Hour)
 	g.service = manage.New(g.Deps)
 	server := httptest.NewServer(admin.New(g.service, g.People, slog.New(slog.NewJSONHandler(g.log, nil))))
 	t.Cleanup(server.Close)

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"maps"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,6 +42,9 @@ func readBody(from io.Reader, into any) error {
 	}
 	members := membersOf(into)
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	if _, optional := into.(*rejectionBody); optional && len(body) == 0 {
+		return nil
+	}
 	if !bytes.HasPrefix(body, []byte("{")) {
 		return unreadable("the body must be a JSON object; its members can be %s", strings.Join(members, ", "))
 	}
@@ -118,29 +123,30 @@ func readExpiry(text string) (time.Time, error) {
 	return time.Time{}, unreadable("expires_at must be a date, 2030-01-31, or a time with its zone, 2030-01-31T18:00:00+03:00")
 }
 
-// readAuditQuery refuses what it does not know: a mistyped filter would select everything.
-func readAuditQuery(raw string) (q manage.AuditQuery, err error) {
+// parameters say where each value of a query goes: a *string, an *int or an *int64.
+type parameters map[string]any
+
+// readQuery refuses what it does not know: a mistyped filter would select everything.
+func readQuery(raw string, targets parameters) error {
 	values, err := url.ParseQuery(raw)
 	if err != nil {
-		return q, unreadable("the query is not well formed: percent-encode its values")
-	}
-	limit, before := "0", "0"
-	targets := map[string]*string{
-		"token": &q.Token, "sha256": &q.SHA256, "tool": &q.Tool, "user": &q.User,
-		"base": &q.Base, "outcome": &q.Outcome, "limit": &limit, "before": &before,
+		return unreadable("the query is not well formed: percent-encode its values")
 	}
 	for name, given := range values {
-		target, known := targets[name]
-		if !known || len(given) > 1 || given[0] == "" {
-			return q, unreadable("the parameters are token, sha256, tool, user, base, outcome, limit and before, each at most once and with a value")
+		if targets[name] == nil || len(given) > 1 || given[0] == "" {
+			return unreadable("the parameters are %s, each at most once and with a value", strings.Join(slices.Sorted(maps.Keys(targets)), ", "))
 		}
-		*target = given[0]
+		switch target := targets[name].(type) {
+		case *string:
+			*target = given[0]
+		case *int:
+			*target, err = strconv.Atoi(given[0])
+		case *int64:
+			*target, err = strconv.ParseInt(given[0], 10, 64)
+		}
+		if err != nil {
+			return unreadable("%s must be a whole number", name)
+		}
 	}
-	if q.Limit, err = strconv.Atoi(limit); err == nil {
-		q.Before, err = strconv.ParseInt(before, 10, 64)
-	}
-	if err != nil {
-		return q, unreadable("limit and before must be whole numbers")
-	}
-	return q, nil
+	return nil
 }

@@ -1,6 +1,9 @@
 package admin
 
 import (
+	"bytes"
+	"io"
+	"maps"
 	"net/http"
 
 	"zavesa/internal/access"
@@ -44,9 +47,17 @@ type (
 	}
 )
 
+const get, post, put, patch, remove = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
+
 func (a *api) routes() map[string]methods {
-	const get, post, patch, remove = http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete
-	s := a.service
+	all := baseRoutes(a.service)
+	for _, more := range []func(*manage.Service) map[string]methods{peopleRoutes, recordRoutes, writeRoutes} {
+		maps.Copy(all, more(a.service))
+	}
+	return all
+}
+
+func baseRoutes(s *manage.Service) map[string]methods {
 	return map[string]methods{
 		"onec": {
 			get: list("bases", func(r request) ([]manage.BaseInfo, error) { return s.Bases(r.Context(), r.actor) }),
@@ -89,6 +100,11 @@ func (a *api) routes() map[string]methods {
 				return s.TryRule(r.Context(), r.actor, b)
 			}),
 		},
+	}
+}
+
+func peopleRoutes(s *manage.Service) map[string]methods {
+	return map[string]methods{
 		"users": {
 			get: list("users", func(r request) ([]access.User, error) { return s.Users(r.Context(), r.actor) }),
 			post: withBody(s, manage.UserAdd, http.StatusCreated, func(r request, b newUserBody) (any, error) {
@@ -134,9 +150,32 @@ func (a *api) routes() map[string]methods {
 			}),
 			remove: deletion(func(r request) error { return s.DeleteRole(r.Context(), r.actor, r.name()) }),
 		},
+	}
+}
+
+func recordRoutes(s *manage.Service) map[string]methods {
+	return map[string]methods{
+		"license": {
+			get: show(func(r request) (any, error) { return s.License(r.Context(), r.actor) }),
+			put: withInput(s, manage.LicenseInstall, http.StatusOK, func(r request) (any, error) {
+				file, err := io.ReadAll(io.LimitReader(r.Body, maxBody))
+				if err != nil || len(bytes.TrimSpace(file)) == 0 {
+					return nil, unreadable("send the licence file itself as the body, as curl -T does")
+				}
+				return s.InstallLicense(r.Context(), r.actor, string(file))
+			}),
+			remove: deletion(func(r request) error {
+				_, err := s.InstallLicense(r.Context(), r.actor, "")
+				return err
+			}),
+		},
 		"audit": {
 			get: withInput(s, manage.AuditSearch, http.StatusOK, func(r request) (any, error) {
-				q, err := readAuditQuery(r.URL.RawQuery)
+				var q manage.AuditQuery
+				err := readQuery(r.URL.RawQuery, parameters{
+					"token": &q.Token, "sha256": &q.SHA256, "tool": &q.Tool, "user": &q.User,
+					"base": &q.Base, "outcome": &q.Outcome, "limit": &q.Limit, "before": &q.Before,
+				})
 				if err != nil {
 					return nil, err
 				}

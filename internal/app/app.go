@@ -12,7 +12,9 @@ import (
 	"zavesa/internal/call"
 	"zavesa/internal/config"
 	"zavesa/internal/dispatch"
+	"zavesa/internal/draft"
 	"zavesa/internal/egress"
+	"zavesa/internal/gate"
 	"zavesa/internal/guard"
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
@@ -48,6 +50,9 @@ type Gateway struct {
 	people     *access.People
 	pool       *odata.Pool
 	dispatcher *dispatch.Dispatcher
+	applier    *draft.Applier
+	// url is known once the gateway listens.
+	url string
 }
 
 // Open opens the store and builds the gateway. It does not listen yet.
@@ -67,26 +72,35 @@ func Open(ctx context.Context, o Options) (*Gateway, error) {
 		return nil, err
 	}
 
+	return assemble(s, folder, o), nil
+}
+
+func assemble(s *store.Store, folder string, o Options) *Gateway {
 	trust := o.Settings.Trust
 	people, bases, values, trail := access.New(s, trust), infobase.New(s), vault.New(s), audit.New(s)
-	book := rules.New(s, trust.Names)
-	pool := odata.NewPool(odata.DefaultLimits())
-	box := &tools.Box{Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values}, Rules: book, People: &survey.People{}}
-	exit := &egress.Exit{Store: s, Vault: values, Trail: trail, MaskTimeout: maskTimeout, Log: o.Log}
-	return &Gateway{
-		Folder: folder,
-		Manage: manage.New(manage.Deps{Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Rules: book, Pool: pool, Trust: trust}),
-		Trail:  trail,
+	book, pool := rules.New(s, trust.Names), odata.NewPool(odata.DefaultLimits())
+	wayIn := &gate.Gate{Store: s, Bases: bases, Timeout: o.Settings.WriteTimeout}
+	wayOut := &egress.Exit{Store: s, Vault: values, Trail: trail, MaskTimeout: maskTimeout, Log: o.Log}
+	drafts := draft.NewBook(wayIn, trail, o.Settings.DraftTTL)
 
-		settings: o.Settings, log: o.Log, store: s, people: people, pool: pool,
-		dispatcher: dispatch.New(dispatch.Options{
-			People: people, Bases: bases, Tools: box.Tools(), Exit: exit, Log: o.Log,
-			Masker: func(ctx context.Context, level call.Strictness) (egress.Masker, error) {
-				return book.Masker(ctx, rules.Use{Strictness: level})
-			},
-			Limits: dispatch.DefaultLimits(int(o.Settings.RateLimit)),
-		}),
-	}, nil
+	g := &Gateway{Folder: folder, Trail: trail, settings: o.Settings, log: o.Log, store: s, people: people, pool: pool}
+	g.applier = draft.NewApplier(drafts, pool, o.Log)
+	g.Manage = manage.New(manage.Deps{
+		Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Rules: book, Drafts: drafts, Pool: pool, Trust: trust,
+		LicenseKey: o.Settings.LicenseKey,
+	})
+	box := &tools.Box{
+		Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values}, Rules: book, People: &survey.People{},
+		Gate: wayIn, Drafts: drafts, ApproveURL: func(id string) string { return g.url + "/web/drafts/" + id },
+	}
+	g.dispatcher = dispatch.New(dispatch.Options{
+		People: people, Bases: bases, Tools: box.Tools(), Sources: []dispatch.Source{tools.Operations{Box: box}},
+		Masker: func(ctx context.Context, level call.Strictness) (egress.Masker, error) {
+			return book.Masker(ctx, rules.Use{Strictness: level})
+		},
+		Exit: wayOut, Log: o.Log, Limits: dispatch.DefaultLimits(int(o.Settings.RateLimit)),
+	})
+	return g
 }
 
 // Close ends the requests to 1C and closes the store.

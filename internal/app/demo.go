@@ -14,6 +14,8 @@ import (
 	"zavesa/internal/access"
 	"zavesa/internal/manage"
 	"zavesa/internal/onecsim"
+	"zavesa/internal/operation"
+	"zavesa/internal/pii"
 )
 
 // The account of the simulated bases. Their data is invented, so it guards nothing.
@@ -53,6 +55,7 @@ func (g *Gateway) StartDemo(ctx context.Context, today time.Time) (*Demo, error)
 		return nil, fmt.Errorf("another demo is running on %s: stop it, or name another folder with --data", g.Folder)
 	}
 	err := errors.Join(
+		g.allowDemoWrites(ctx),
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-prod", Title: "Бухгалтерия (рабочая база)", Production: new(true)}),
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-test", Title: "Бухгалтерия (тестовая база)", Production: new(false)}),
 		g.addDemoUsers(ctx, demo),
@@ -92,6 +95,29 @@ func (g *Gateway) addDemoBase(ctx context.Context, demo *Demo, base manage.NewBa
 		_, err = g.Manage.UpdateBase(ctx, manage.Operator(), base.ID, manage.BaseChange{URL: &base.URL, User: &base.User, Password: &base.Password})
 	}
 	return err
+}
+
+// allowDemoWrites fills the allowlist of a new demo; a restart keeps what was made of it.
+func (g *Gateway) allowDemoWrites(ctx context.Context) error {
+	if restarted, err := g.Manage.HasOwner(ctx); err != nil || restarted {
+		return err
+	}
+	allowed := []operation.Operation{{Name: "set_comment", Enabled: true, Definition: operation.Definition{
+		Description: "Записывает комментарий контрагента через HTTP-сервис 1С.",
+		Bases:       []string{"demo-prod", "demo-test"}, Path: "/hs/zavesa/v1/comment", Tokens: map[string]pii.Type{"phone": pii.Phone},
+		Schema: []byte(`{"type":"object","required":["key","text"],"additionalProperties":false,"properties":{
+			"key":{"type":"string","description":"Ref_Key контрагента."},"text":{"type":"string"},"phone":{"type":"string"}}}`),
+	}}}
+	for _, name := range operation.BuiltIn() {
+		everything := operation.Definition{Entities: []string{operation.All}}
+		allowed = append(allowed, operation.Operation{Name: name, Enabled: true, AllowedOnProd: true, Definition: everything})
+	}
+	for _, o := range allowed {
+		if _, err := g.Manage.PutOperation(ctx, manage.Operator(), o); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (g *Gateway) addDemoUsers(ctx context.Context, demo *Demo) error {

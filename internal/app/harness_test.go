@@ -56,7 +56,7 @@ func (b *lockedBuffer) Write(p []byte) (int, error) {
 	return b.Buffer.Write(p)
 }
 
-func start(t *testing.T, environ ...string) *world {
+func start(t testing.TB, environ ...string) *world {
 	t.Helper()
 	settings, err := config.Load(append([]string{"ZAVESA_DATA=" + t.TempDir(), "ZAVESA_LISTEN=127.0.0.1:0"}, environ...))
 	must(t, err)
@@ -90,21 +90,28 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// admin sends a request to the admin API as a demo user, and wants it to succeed.
-func (w *world) admin(t *testing.T, role, method, path string, body, answer any) {
+// send makes a request of the admin API as a demo user.
+func (w *world) send(t testing.TB, role, method, path string, body []byte) (status int, answer []byte) {
 	t.Helper()
-	payload, err := json.Marshal(body)
-	must(t, err)
-	request, err := http.NewRequestWithContext(t.Context(), method, w.url+"/web/admin/"+path, bytes.NewReader(payload))
+	request, err := http.NewRequestWithContext(t.Context(), method, w.url+"/web/admin/"+path, bytes.NewReader(body))
 	must(t, err)
 	request.Header.Set("Authorization", "Bearer "+w.Keys[access.AdminKey][role])
 	response, err := http.DefaultClient.Do(request)
 	must(t, err)
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
+	answer, err = io.ReadAll(response.Body)
 	must(t, err)
-	if response.StatusCode/100 != 2 {
-		t.Fatalf("%s %s: %d %s", method, path, response.StatusCode, text)
+	return response.StatusCode, answer
+}
+
+// admin sends a request, and wants it to succeed.
+func (w *world) admin(t testing.TB, role, method, path string, body, answer any) {
+	t.Helper()
+	payload, err := json.Marshal(body)
+	must(t, err)
+	status, text := w.send(t, role, method, path, payload)
+	if status/100 != 2 {
+		t.Fatalf("%s %s: %d %s", method, path, status, text)
 	}
 	if answer != nil {
 		must(t, json.Unmarshal(text, answer))
@@ -146,17 +153,21 @@ type args map[string]any
 
 // An assistant calls tools with the official client.
 type assistant struct {
-	t       *testing.T
+	t       testing.TB
 	session *mcp.ClientSession
 }
 
-func (w *world) as(t *testing.T, role string) assistant {
+func (w *world) as(t testing.TB, role string) assistant {
 	return assistant{t, mcptest.Transports()[0].Connect(t, w.url, w.Keys[access.AssistantKey][role])}
+}
+
+func (w *world) asDeveloper(t testing.TB) assistant {
+	return assistant{t, mcptest.Transports()[0].Connect(t, w.url+"/mcp/dev", w.Keys[access.AssistantKey]["developer"])}
 }
 
 func (a assistant) call(tool string, arguments args) (text string, refused bool) {
 	a.t.Helper()
-	if _, given := arguments["base"]; !given && tool != "onec_bases" {
+	if _, given := arguments["base"]; !given && tool != "onec_bases" && tool != "onec_draft_status" {
 		arguments["base"] = "demo-prod"
 	}
 	result, err := a.session.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})

@@ -1,7 +1,10 @@
 package app_test
 
 import (
+	"io/fs"
+	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,9 +14,9 @@ import (
 var floors = [][]string{
 	{"call", "config", "seal", "store", "token", "license", "odata"},
 	{"mask", "fields", "pii"},
-	{"access", "infobase", "audit", "vault", "rules"},
-	{"egress", "guard", "survey"},
-	{"dispatch", "tools", "manage"},
+	{"access", "infobase", "audit", "vault", "rules", "operation"},
+	{"egress", "guard", "survey", "gate"},
+	{"dispatch", "tools", "manage", "draft"},
 	{"mcpserver", "admin", "bridge", "webguard"},
 	{"app", "cli", "onecsim"},
 }
@@ -23,7 +26,7 @@ var onlyImports = map[string][]string{
 	// A transport has no way to data but a value that egress made.
 	"mcpserver": {"call", "egress", "bridge"},
 	"bridge":    {},
-	"admin":     {"call", "access", "manage", "rules"},
+	"admin":     {"call", "access", "manage", "rules", "operation", "draft"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
 	"mask":    {"call", "token", "fields", "pii"},
 	"fields":  {"call", "token", "pii"},
@@ -35,7 +38,9 @@ var onlyImports = map[string][]string{
 var onlyImportedBy = map[string][]string{
 	// The SDK would send any string.
 	"github.com/modelcontextprotocol/go-sdk": {"mcpserver"},
-	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "guard", "survey", "tools", "manage", "app"},
+	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "operation", "guard", "gate", "survey", "draft", "tools", "manage", "app"},
+	"zavesa/internal/gate":                   {"draft", "tools", "manage", "app"},
+	"zavesa/internal/license":                {"config", "manage", "app"},
 	"zavesa/internal/tools":                  {"dispatch", "app"},
 	"zavesa/internal/onecsim":                {"onecsim", "app"},
 }
@@ -73,5 +78,34 @@ func TestImportGraph(t *testing.T) {
 				t.Errorf("%s must not import %s", paths[0], path)
 			}
 		}
+	}
+}
+
+// onlyWrittenIn holds the code that can send something, and the folders or files that may have it.
+var onlyWrittenIn = map[string][]string{
+	`http\.(NewRequest|Post|Get|Head)\w*\(|net\.Dial`: {"odata/client.go", "odata/pool.go", "gate/", "bridge/", "mcpserver/mcptest/"},
+	`http\.Method(Post|Put|Patch|Delete)`:             {"gate/", "admin/", "mcpserver/", "bridge/", "onecsim/", "webguard/"},
+	`\.(Admit|Send)\(ctx`:                             {"draft/apply.go"},
+}
+
+func TestOnlyTheGateSendsAWrite(t *testing.T) {
+	found := map[string]bool{}
+	must(t, fs.WalkDir(os.DirFS(".."), ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		code, err := os.ReadFile("../" + path)
+		for pattern, places := range onlyWrittenIn {
+			if match := regexp.MustCompile(pattern).Find(code); match != nil {
+				found[pattern] = true
+				if !slices.ContainsFunc(places, func(place string) bool { return strings.HasPrefix(path, place) }) {
+					t.Errorf("%s has %s, which only %v may", path, match, places)
+				}
+			}
+		}
+		return err
+	}))
+	if len(found) != len(onlyWrittenIn) {
+		t.Errorf("only these patterns match anything: %v", found)
 	}
 }

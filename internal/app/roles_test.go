@@ -30,7 +30,11 @@ func TestRoleByTool(t *testing.T) {
 		reads := slices.Contains([]string{"owner", "accountant", "analyst", "developer"}, role)
 		listed, err := a.session.ListTools(t.Context(), nil)
 		must(t, err)
-		if reads != (len(listed.Tools) == len(calls)) || !reads && len(listed.Tools) > 0 {
+		want := map[bool]int{true: len(calls)}[reads]
+		if reads && role != "analyst" {
+			want += len([]string{"onec_draft", "onec_draft_status"})
+		}
+		if len(listed.Tools) != want {
 			t.Errorf("%s is offered %d tools", role, len(listed.Tools))
 		}
 		for tool, arguments := range calls {
@@ -127,7 +131,7 @@ func TestAnUnknownToolCountsAsAWrite(t *testing.T) {
 	t.Parallel()
 	w := start(t)
 	w.admin(t, "admin", http.MethodPost, "onec/demo-prod/read-only", args{"enabled": true}, nil)
-	dev := assistant{t, mcptest.Transports()[0].Connect(t, w.url+"/mcp/dev", w.Keys[access.AssistantKey]["developer"])}
+	dev := w.asDeveloper(t)
 	dev.refused(call.BaseReadOnly, "execute_code", args{"base": "demo-prod"})
 	dev.refused(call.OperationNotAllowed, "execute_code", args{"base": "demo-test"})
 	w.as(t, "developer").refused(call.UnknownTool, "execute_code", args{"base": "demo-test"})

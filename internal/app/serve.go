@@ -10,11 +10,14 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"zavesa/internal/access"
 	"zavesa/internal/admin"
 	"zavesa/internal/call"
+	"zavesa/internal/license"
+	"zavesa/internal/manage"
 	"zavesa/internal/mcpserver"
 	"zavesa/internal/webguard"
 )
@@ -57,10 +60,11 @@ func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
 	default:
 		url = "http://" + address.String()
 	}
+	g.url = url
 	return listener, url, nil
 }
 
-// Serve answers on the listener until ctx ends, then lets the calls in flight finish.
+// Serve answers on the listener until ctx ends, then lets the calls and writes in flight finish.
 func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	doors := mcpserver.New(mcpserver.Options{Dispatcher: g.dispatcher, Authenticate: g.assistant, Version: Version(), Log: g.log})
 	mux := http.NewServeMux()
@@ -79,6 +83,15 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(g.log.Handler(), slog.LevelWarn),
+	}
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() { g.applier.Run(ctx) })
+
+	if status, _ := g.Manage.License(ctx, manage.Operator()); status.State == license.Expired || status.State == license.Damaged {
+		g.log.Warn("the licence is not valid; masking, the audit and safe mode work as before", "state", status.State)
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

@@ -5,12 +5,16 @@
 package config
 
 import (
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 	"unicode/utf8"
+
+	"zavesa/internal/license"
 
 	"github.com/caarlos0/env/v11"
 )
@@ -27,6 +31,11 @@ type Settings struct {
 	PublicURL string `env:"ZAVESA_PUBLIC_URL"`
 	// RateLimit is calls a minute per key; 0 is no limit.
 	RateLimit uint `env:"ZAVESA_RATE_LIMIT" envDefault:"6000"`
+	// DraftTTL is how long a draft waits for approval, and WriteTimeout how long a write for its answer.
+	DraftTTL     time.Duration `env:"ZAVESA_DRAFT_TTL" envDefault:"24h"`
+	WriteTimeout time.Duration `env:"ZAVESA_WRITE_TIMEOUT" envDefault:"60s"`
+	// LicenseKey is the public key of whoever issues licences.
+	LicenseKey ed25519.PublicKey
 
 	// Warnings name the settings that were not understood.
 	Warnings []string
@@ -36,9 +45,10 @@ type Settings struct {
 func Load(environ []string) (Settings, error) {
 	variables := env.ToMap(environ)
 	s, err := env.ParseAsWithOptions[Settings](env.Options{Environment: variables})
-	if err != nil {
-		// It is the only setting that is not a string.
+	if wrong, ok := errors.AsType[env.ParseError](err); ok && wrong.Name == "RateLimit" {
 		return Settings{}, errors.New("ZAVESA_RATE_LIMIT must be a whole number of calls a minute, or 0 for no limit")
+	} else if err != nil || s.DraftTTL <= 0 || s.WriteTimeout <= 0 {
+		return Settings{}, errors.New("ZAVESA_DRAFT_TTL and ZAVESA_WRITE_TIMEOUT must be lengths of time, such as 90s or 48h")
 	}
 	if s.PublicURL != "" {
 		u, err := url.Parse(s.PublicURL)
@@ -47,6 +57,11 @@ func Load(environ []string) (Settings, error) {
 		}
 	}
 	s.Trust, s.Warnings = readTrust(variables)
+	if text := variables["ZAVESA_LICENSE_KEY"]; text != "" {
+		if s.LicenseKey, err = license.ParseKey(text); err != nil {
+			s.Warnings = append(s.Warnings, "ZAVESA_LICENSE_KEY is not a public key in base64: no licence can be checked")
+		}
+	}
 	return s, nil
 }
 

@@ -20,11 +20,19 @@ import (
 	"zavesa/internal/tools"
 )
 
+// A Source offers tools that come and go with the settings.
+type Source interface {
+	List(ctx context.Context, caller call.Caller, door call.Door) ([]call.Tool, error)
+	// Find gives nil if the source has no such tool.
+	Find(ctx context.Context, door call.Door, name string) (*tools.Tool, error)
+}
+
 // Options are what a dispatcher works with.
 type Options struct {
-	People *access.People
-	Bases  *infobase.Registry
-	Tools  []tools.Tool
+	People  *access.People
+	Bases   *infobase.Registry
+	Tools   []tools.Tool
+	Sources []Source
 	// Masker gives the masker of a call that has not reached a base yet.
 	Masker func(context.Context, call.Strictness) (egress.Masker, error)
 	Exit   *egress.Exit
@@ -47,11 +55,21 @@ func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (eg
 	if err != nil {
 		return egress.Listing{}, err
 	}
+	if !mayEnter(caller, door) {
+		return egress.Listing{}, nil
+	}
 	var offered []call.Tool
 	for _, tool := range d.Tools {
-		if mayEnter(caller, door) && caller.Can(tool.Needs) {
+		if caller.Can(tool.Needs) {
 			offered = append(offered, tool.Tool)
 		}
+	}
+	for _, source := range d.Sources {
+		more, err := source.List(ctx, caller, door)
+		if err != nil {
+			return egress.Listing{}, err
+		}
+		offered = append(offered, more...)
 	}
 	return egress.NewListing(offered), nil
 }
@@ -90,16 +108,29 @@ func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Ou
 	ctx, cancel := context.WithTimeout(ctx, d.Limits.CallTimeout)
 	defer cancel()
 
-	i := slices.IndexFunc(d.Tools, func(tool tools.Tool) bool { return tool.Name == request.Tool })
-	switch {
-	case !mayEnter(o.Caller, request.Door):
+	if !mayEnter(o.Caller, request.Door) {
 		return lacks(call.DevUse)
-	case i < 0:
-		return d.refuseUnknown(ctx, request.Door, o)
-	case !o.Caller.Can(d.Tools[i].Needs):
-		return lacks(d.Tools[i].Needs)
 	}
-	return d.Tools[i].Run(ctx, o)
+	tool, err := d.find(ctx, request)
+	if err != nil || tool == nil {
+		return d.refuseUnknown(ctx, request.Door, o)
+	}
+	if o.Tool = tool.Name; !o.Caller.Can(tool.Needs) {
+		return lacks(tool.Needs)
+	}
+	return tool.Run(ctx, o)
+}
+
+func (d *Dispatcher) find(ctx context.Context, request call.Request) (*tools.Tool, error) {
+	if i := slices.IndexFunc(d.Tools, func(tool tools.Tool) bool { return tool.Name == request.Tool }); i >= 0 {
+		return &d.Tools[i], nil
+	}
+	for _, source := range d.Sources {
+		if tool, err := source.Find(ctx, request.Door, request.Tool); tool != nil || err != nil {
+			return tool, err
+		}
+	}
+	return nil, nil
 }
 
 func mayEnter(caller call.Caller, door call.Door) bool {

@@ -90,7 +90,7 @@ func (r *reading) argument(s scope, param odata.Param, text string) (filter.Expr
 func (r *reading) dimensions(s scope, text string) (filter.Expr, error) {
 	var names []string
 	for name := range strings.SplitSeq(text, ",") {
-		field, err := r.field(s.rows[0], strings.TrimSpace(name))
+		field, err := r.Field(s.rows[0], strings.TrimSpace(name))
 		if err != nil {
 			return nil, err
 		}

@@ -17,10 +17,11 @@ func (c *Check) guess(value string) {
 	}
 }
 
-// spend pays for the call's guesses before any is sent. The count is in the
+// Spend pays for the call's guesses before any is sent. The count is in the
 // store, so neither a restart nor another key or node renews it.
-func (c *Check) spend(ctx context.Context) error {
-	if len(c.guessed) == 0 {
+func (c *Check) Spend(ctx context.Context) error {
+	unpaid := len(c.guessed) - len(c.spent)
+	if unpaid == 0 {
 		return nil
 	}
 	now := time.Now()
@@ -34,13 +35,13 @@ func (c *Check) spend(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if used+len(c.guessed) > GuessesPerHour {
+		if used+unpaid > GuessesPerHour {
 			return notAllowed("Сравнивайте с токенами из прежних ответов, отбирайте по ключу или повторите позже.",
 				"С маскируемыми полями можно сравнить не больше %d открытых значений в час; осталось %d, а в запросе их %d.",
-				GuessesPerHour, max(GuessesPerHour-used, 0), len(c.guessed))
+				GuessesPerHour, max(GuessesPerHour-used, 0), unpaid)
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO guesses (user_id, at, amount) VALUES ($1, $2, $3)`,
-			c.caller.UserID, now.UnixMilli(), len(c.guessed))
+			c.caller.UserID, now.UnixMilli(), unpaid)
 		return err
 	})
 	if err != nil {

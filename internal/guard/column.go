@@ -74,7 +74,7 @@ func (c *Check) resolve(s scope, p *filter.Path) (column, error) {
 	}
 
 	for i, name := range names {
-		field, err := c.field(col.row, name)
+		field, err := c.Field(col.row, name)
 		if err != nil {
 			return column{}, err
 		}
@@ -108,8 +108,8 @@ func (s scope) rowWith(name string) *odata.Row {
 	return s.rows[0]
 }
 
-// field finds an open field by its name, or a reference by its name without _Key.
-func (c *Check) field(row *odata.Row, name string) (*odata.Field, error) {
+// Field finds an open field by its name, or a reference by its name without _Key.
+func (c *Check) Field(row *odata.Row, name string) (*odata.Field, error) {
 	for _, field := range []*odata.Field{row.Field(name), row.Link(name), row.Field(name + keySuffix)} {
 		if field != nil {
 			return field, c.OpenField(row, field)

@@ -214,7 +214,7 @@ func (r *reading) operand(s scope, e filter.Expr) (filter.Expr, error) {
 
 func (r *reading) calculable(col column) error {
 	switch {
-	case r.seesAll():
+	case r.SeesAll():
 		return nil
 	case r.Verdict(col.row, col.field).Treatment != fields.Scan:
 		return onlyEquality(col)
@@ -250,7 +250,7 @@ func (r *reading) calculation(s scope, f *filter.Call) (filter.Expr, error) {
 		}
 		checked.Args = append(checked.Args, arg)
 	}
-	if !slices.Contains(numberFunctions, f.Name) && (!r.seesAll() || !slices.Contains(textFunctions, f.Name)) {
+	if !slices.Contains(numberFunctions, f.Name) && (!r.SeesAll() || !slices.Contains(textFunctions, f.Name)) {
 		return nil, invalid("Для дат и чисел есть "+strings.Join(numberFunctions, ", ")+"; для текста — "+strings.Join(searchFunctions, ", ")+".",
 			"Функция «%s» здесь недоступна.", f.Name)
 	}

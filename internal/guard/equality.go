@@ -56,19 +56,12 @@ func (c *Check) restore(ctx context.Context, col column, verdict fields.Verdict,
 		return nil, notAllowed("Типы токенов у полей покажет onec_describe.",
 			"Токен %s не того типа, что значения поля %s.", t, col.field.Name)
 	}
-	spellings, err := c.guard.Vault.Spellings(ctx, t, vault.FromBase(c.base))
-	if errors.Is(err, vault.ErrUnknown) {
-		return nil, call.Refuse(call.UnknownToken, "Токен "+t.String()+" не встречался в ответах этой базы.",
-			"Скопируйте токен без изменений из ответа той же базы.")
-	} else if err != nil {
+	spellings, err := c.Spellings(ctx, t)
+	if err != nil {
 		return nil, err
-	}
-	if c.restored == nil {
-		c.restored = map[string]mask.Hit{}
 	}
 	var values []filter.Literal
 	for _, value := range spellings {
-		c.restored[value] = mask.Hit{Type: valueType, Rule: restoredRule, Value: value}
 		literal, err := fit(col.field, filter.Literal{Kind: filter.String, Text: value})
 		if err == nil && filter.Sound(literal) && !slices.Contains(values, literal) {
 			values = append(values, literal)
@@ -81,6 +74,22 @@ func (c *Check) restore(ctx context.Context, col column, verdict fields.Verdict,
 	return values, nil
 }
 
+// Spellings restores a token of this base: its own value first, then the other spellings of it.
+func (c *Check) Spellings(ctx context.Context, t token.Token) ([]string, error) {
+	spellings, err := c.guard.Vault.Spellings(ctx, t, vault.FromBase(c.base))
+	if errors.Is(err, vault.ErrUnknown) {
+		return nil, call.Refuse(call.UnknownToken, "Токен "+t.String()+" не встречался в ответах этой базы.",
+			"Скопируйте токен без изменений из ответа той же базы.")
+	}
+	if c.restored == nil {
+		c.restored = map[string]mask.Hit{}
+	}
+	for _, value := range spellings {
+		c.restored[value] = mask.Hit{Type: pii.Type(t.Type()), Rule: restoredRule, Value: value}
+	}
+	return spellings, err
+}
+
 // refuseToken keeps a token away from a field that is not masked: the reply would show its value.
 func (c *Check) refuseToken(col column, literal filter.Literal) error {
 	if _, ok := token.Parse(literal.Text); ok {
@@ -91,11 +100,7 @@ func (c *Check) refuseToken(col column, literal filter.Literal) error {
 }
 
 func refuseTokenInText(text string) error {
-	hasToken := strings.Contains(text, token.Hidden) || strings.Contains(text, token.Withheld)
-	for range token.All(text) {
-		hasToken = true
-	}
-	if !hasToken {
+	if !vault.MentionsToken(text) {
 		return nil
 	}
 	return notAllowed("Например: ИНН eq '[INN_…]'. Документы человека ищите по ссылке на него (X_Key).",

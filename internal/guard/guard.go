@@ -73,8 +73,8 @@ func Verdict(masker *mask.Masker, row *odata.Row, field *odata.Field) fields.Ver
 	return masker.Verdict(row.Entity, field.Name, kind)
 }
 
-// seesAll reports whether nothing is masked, so that there is nothing to spell out.
-func (c *Check) seesAll() bool { return c.caller.Strictness == call.Off }
+// SeesAll reports whether nothing is masked, so that there is nothing to spell out.
+func (c *Check) SeesAll() bool { return c.caller.Strictness == call.Off }
 
 func notAllowed(remedy, cause string, args ...any) *call.Refusal {
 	return call.Refuse(call.FilterNotAllowed, fmt.Sprintf(cause, args...), remedy)

@@ -16,22 +16,29 @@ func (c *Check) PlanObject(ctx context.Context, request Request, values map[stri
 		return nil, nil, err
 	}
 	root.all = everything
-	set := request.Set
-	var key []odata.KeyPart
+	key, err := c.Key(ctx, request.Set, values)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &reading{Check: c, ctx: ctx}
+	return plan, key, r.finish(plan, root, request)
+}
+
+// Key checks the values of an object's key.
+func (c *Check) Key(ctx context.Context, set *odata.Set, values map[string]string) (key []odata.KeyPart, err error) {
 	for _, name := range set.Key {
 		text, given := values[name]
 		field := set.Row.Field(name)
 		if !given || field == nil || len(values) != len(set.Key) {
-			return nil, nil, invalid("Передайте в key объект с полями: "+strings.Join(set.Key, ", ")+".", "Ключ не подходит набору %s.", set.Name)
+			return nil, invalid("Передайте в key объект с полями: "+strings.Join(set.Key, ", ")+".", "Ключ не подходит набору %s.", set.Name)
 		}
 		value, err := c.keyValue(ctx, column{row: set.Row, field: field}, filter.Literal{Kind: filter.String, Text: text})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		key = append(key, odata.KeyPart{Name: name, Value: value})
 	}
-	r := &reading{Check: c, ctx: ctx}
-	return plan, key, r.finish(plan, root, request)
+	return key, nil
 }
 
 // keyValue guards a part of a key as it would an equality, since finding an object proves the value right.

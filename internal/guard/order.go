@@ -102,21 +102,21 @@ func (c *Check) sortable(set *odata.Set, col column) error {
 	case isReference(col) && c.orderTellsNames(set, col):
 		return notAllowed("Сортируйте по коду, дате или сумме.",
 			"По ссылке %s сортировать нельзя: 1С упорядочит строки по наименованию, а оно может быть именем человека.", col.field.Name)
-	case !isReference(col) && !c.seesAll() && c.Verdict(col.row, col.field).Treatment != fields.Scan:
+	case !isReference(col) && !c.SeesAll() && c.Verdict(col.row, col.field).Treatment != fields.Scan:
 		return onlyEquality(col)
 	}
 	return nil
 }
 
 func (c *Check) orderTellsText(col column) bool {
-	return !c.seesAll() && col.field.Type == odata.String && !col.field.Composite && !slices.Contains(systemNumbers, col.field.Name)
+	return !c.SeesAll() && col.field.Type == odata.String && !col.field.Composite && !slices.Contains(systemNumbers, col.field.Name)
 }
 
 // orderTellsNames reports whether the reference may lead to something that 1C orders by a masked name.
 func (c *Check) orderTellsNames(set *odata.Set, col column) bool {
 	target := ""
 	switch {
-	case c.seesAll() || slices.Contains(documentReferences, col.field.Name):
+	case c.SeesAll() || slices.Contains(documentReferences, col.field.Name):
 		return false
 	case col.field.Target != nil:
 		target = col.field.Target.Name

@@ -11,8 +11,6 @@ import (
 	"zavesa/internal/odata/filter"
 )
 
-const emptyKey = "00000000-0000-0000-0000-000000000000"
-
 var (
 	accountColumns   = []string{"Account_Key", "AccountDr_Key", "AccountCr_Key", "BalancedAccount_Key"}
 	operationColumns = []string{"ВидОперации", "ХозяйственнаяОперация"}
@@ -66,9 +64,7 @@ func (c *Check) screensPay(row *odata.Row) bool {
 
 func (r *reading) payScreen(root *projection, request Request, searches bool) (*PayScreen, error) {
 	screen := &PayScreen{markers: payMarkers(root.row), totals: map[string]*payTotal{}}
-	screen.isPay = func(values []string) bool {
-		return slices.ContainsFunc(values, payOperation.MatchString) || slices.ContainsFunc(values, staffType.MatchString)
-	}
+	screen.isPay = marksPay
 	if isLedger(root.row) {
 		var err error
 		if screen.isPay, err = r.ledgerTest(root.row, screen.markers, request); err != nil {
@@ -95,6 +91,10 @@ func (r *reading) payScreen(root *projection, request Request, searches bool) (*
 		}
 	}
 	return screen, nil
+}
+
+func marksPay(values []string) bool {
+	return slices.ContainsFunc(values, payOperation.MatchString) || slices.ContainsFunc(values, staffType.MatchString)
 }
 
 func isAmount(field *odata.Field) bool {
@@ -138,7 +138,7 @@ func (r *reading) ledgerTest(row *odata.Row, markers []string, request Request) 
 		open[key.Text] = !payrollAccount.MatchString(strings.TrimSpace(account.Code))
 	}
 	return func(keys []string) bool {
-		named := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "" || key == emptyKey })
+		named := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "" || key == odata.EmptyKey })
 		return len(named) == 0 || slices.ContainsFunc(named, func(key string) bool { return !open[strings.ToLower(key)] })
 	}, nil
 }

@@ -126,7 +126,7 @@ func (r *reading) finish(plan *Plan, root *projection, request Request) (err err
 		plan.Query.Select = nil
 	}
 	plan.Source.Omit = omitter(r.omitted(root, nil))
-	return r.spend(r.ctx)
+	return r.Spend(r.ctx)
 }
 
 func (c *Check) selection(root *projection, request Request) error {

@@ -59,7 +59,7 @@ func (c *Check) descend(p *projection, names []string, shown bool) (*projection,
 	}
 	section := ""
 	for _, name := range names {
-		field, err := c.field(p.row, name)
+		field, err := c.Field(p.row, name)
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +101,7 @@ func (c *Check) project(root *projection, path []string, shown bool) error {
 		return nil
 	}
 	name, isPresentation := strings.CutSuffix(name, presentationSuffix)
-	field, err := c.field(p.row, name)
+	field, err := c.Field(p.row, name)
 	switch {
 	case err != nil:
 		return err

@@ -77,7 +77,7 @@ func (r *reading) search(s scope, f *filter.Call) ([]Branch, error) {
 // isOpenText reports whether a text has nothing hidden, as the number of a document or of an account has not.
 func (c *Check) isOpenText(col column) bool {
 	kind, _, _ := strings.Cut(col.row.Entity, "_")
-	return c.seesAll() || kind == "Document" && col.field.Name == "Number" || kind == "ChartOfAccounts" && col.field.Name == "Code"
+	return c.SeesAll() || kind == "Document" && col.field.Name == "Number" || kind == "ChartOfAccounts" && col.field.Name == "Code"
 }
 
 // searchArguments takes substringof's two in either order, since they are often swapped.

@@ -43,6 +43,8 @@ type Base struct {
 	Unvetted bool
 	// MaskOwnPeople also masks those whom the base's catalogs of persons list.
 	MaskOwnPeople bool
+	// SelfApproval lets a draft's author approve it, though the base is a production one.
+	SelfApproval bool
 }
 
 func (b Base) String() string { return b.ID }
@@ -94,15 +96,22 @@ func (r *Registry) ListIn(ctx context.Context, q store.Querier) ([]Base, error) 
 	return r.read(ctx, q, `ORDER BY id`)
 }
 
+// Lock holds the base's row until the transaction ends. Starting a write and
+// switching the mode both take it, so one always sees the other.
+func Lock(ctx context.Context, tx *sql.Tx, id string) error {
+	_, err := tx.ExecContext(ctx, `UPDATE bases SET title = title WHERE id = $1`, id)
+	return err
+}
+
 // Save adds or replaces the base.
 func (r *Registry) Save(ctx context.Context, tx *sql.Tx, b Base) error {
 	_, err := tx.ExecContext(ctx, `
-		INSERT INTO bases (id, title, url, sealed_user, sealed_password, production, safe_read_only, unvetted, mask_own_people)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		INSERT INTO bases (id, title, url, sealed_user, sealed_password, production, safe_read_only, unvetted, mask_own_people, self_approval)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 		ON CONFLICT (id) DO UPDATE SET title = $2, url = $3, sealed_user = $4, sealed_password = $5,
-			production = $6, safe_read_only = $7, unvetted = $8, mask_own_people = $9`,
+			production = $6, safe_read_only = $7, unvetted = $8, mask_own_people = $9, self_approval = $10`,
 		b.ID, b.Title, b.URL, r.box.Seal(b.User, b.placeOf("user")), r.box.Seal(b.Password, b.placeOf("password")),
-		b.Production, b.SafeReadOnly, b.Unvetted, b.MaskOwnPeople)
+		b.Production, b.SafeReadOnly, b.Unvetted, b.MaskOwnPeople, b.SelfApproval)
 	return err
 }
 
@@ -118,14 +127,14 @@ func (r *Registry) read(ctx context.Context, q store.Querier, clause string, arg
 	err := store.Each(ctx, q, func(row *sql.Rows) error {
 		var b Base
 		var user, password []byte
-		err := row.Scan(&b.ID, &b.Title, &b.URL, &user, &password, &b.Production, &b.SafeReadOnly, &b.Unvetted, &b.MaskOwnPeople)
+		err := row.Scan(&b.ID, &b.Title, &b.URL, &user, &password, &b.Production, &b.SafeReadOnly, &b.Unvetted, &b.MaskOwnPeople, &b.SelfApproval)
 		// Failing here would leave no way to enter the credentials again.
 		b.User, _ = r.box.Open(user, b.placeOf("user"))
 		b.Password, _ = r.box.Open(password, b.placeOf("password"))
 		found = append(found, b)
 		return err
 	}, `SELECT id, title, url, sealed_user, sealed_password, production <> FALSE, safe_read_only <> FALSE, unvetted <> FALSE,
-		mask_own_people <> FALSE FROM bases `+clause, args...)
+		mask_own_people <> FALSE, self_approval = TRUE FROM bases `+clause, args...)
 	if err != nil {
 		return nil, fmt.Errorf("read the bases: %w", err)
 	}

@@ -52,6 +52,19 @@ var (
 	RoleUpdate = action("role.update", call.UsersManage)
 	RoleDelete = action("role.delete", call.UsersManage)
 
+	OperationRead   = action("operation.read", call.SettingsManage)
+	OperationPut    = action("operation.put", call.SettingsManage)
+	OperationDelete = action("operation.delete", call.SettingsManage)
+
+	DraftList    = action("draft.list", call.DraftsApprove)
+	DraftRead    = action("draft.read", call.DraftsApprove)
+	DraftApprove = action("draft.approve", call.DraftsApprove)
+	DraftReject  = action("draft.reject", call.DraftsApprove)
+	DraftSettle  = action("draft.settle", call.DraftsApprove)
+
+	LicenseRead    = action("license.read", call.BillingManage)
+	LicenseInstall = action("license.install", call.BillingManage)
+
 	AuditSearch = action("audit.search", call.AuditRead)
 	DataReveal  = action("reveal", call.DataReveal)
 )

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"zavesa/internal/call"
+	"zavesa/internal/draft"
+	"zavesa/internal/gate"
 	"zavesa/internal/infobase"
 	"zavesa/internal/odata"
 )
@@ -24,6 +26,7 @@ type NewBase struct {
 	Production    *bool  `json:"production"`
 	SafeReadOnly  bool   `json:"safe_read_only"`
 	MaskOwnPeople bool   `json:"mask_own_people"`
+	SelfApproval  bool   `json:"self_approval"`
 }
 
 // A BaseChange leaves what is nil as it is, except that a new URL erases the old credentials.
@@ -35,6 +38,7 @@ type BaseChange struct {
 	Production    *bool   `json:"production"`
 	SafeReadOnly  *bool   `json:"safe_read_only"`
 	MaskOwnPeople *bool   `json:"mask_own_people"`
+	SelfApproval  *bool   `json:"self_approval"`
 }
 
 // BaseInfo is what may be shown of a base.
@@ -47,10 +51,11 @@ type BaseInfo struct {
 	Production    bool   `json:"production"`
 	SafeReadOnly  bool   `json:"safe_read_only"`
 	MaskOwnPeople bool   `json:"mask_own_people"`
+	SelfApproval  bool   `json:"self_approval"`
 }
 
 func infoOf(b infobase.Base) BaseInfo {
-	return BaseInfo{b.ID, b.Title, b.URL, b.User, b.Password != "", b.Production, b.SafeReadOnly, b.MaskOwnPeople}
+	return BaseInfo{b.ID, b.Title, b.URL, b.User, b.Password != "", b.Production, b.SafeReadOnly, b.MaskOwnPeople, b.SelfApproval}
 }
 
 // Bases lists the bases that are open to the actor.
@@ -86,12 +91,12 @@ func (s *Service) AddBase(ctx context.Context, actor call.Caller, n NewBase) (Ba
 			return info, err
 		}
 		b, err := changedBase(infobase.Base{ID: a.action.base, Production: true},
-			BaseChange{&n.Title, &n.URL, &n.User, &n.Password, n.Production, &n.SafeReadOnly, &n.MaskOwnPeople})
+			BaseChange{&n.Title, &n.URL, &n.User, &n.Password, n.Production, &n.SafeReadOnly, &n.MaskOwnPeople, &n.SelfApproval})
 		if err != nil {
 			return info, err
 		}
 		a.detail = fmt.Sprintf("url=%s production=%t safe_read_only=%t", b.URL, b.Production, b.SafeReadOnly)
-		if err := a.point(ctx, &b); err != nil {
+		if err := cmp.Or(a.mayAllowSelfApproval(infobase.Base{}, b), a.point(ctx, &b)); err != nil {
 			return info, err
 		}
 		return infoOf(b), a.Bases.Save(ctx, a.tx, b)
@@ -118,7 +123,8 @@ func (s *Service) DeleteBase(ctx context.Context, actor call.Caller, id string) 
 				return err
 			}
 		}
-		return a.Bases.Delete(ctx, a.tx, b.ID)
+		gone := call.Refuse(call.OperationNotAllowed, "База удалена из шлюза.", "")
+		return cmp.Or(a.Drafts.Block(ctx, a.tx, b.ID, gone, draft.Pending, draft.Approved), a.Bases.Delete(ctx, a.tx, b.ID))
 	})
 }
 
@@ -135,6 +141,9 @@ func (a *attempt) findBase(ctx context.Context) (infobase.Base, error) {
 
 // updateBase is the one way to change a base, so that no route has rules of its own.
 func (a *attempt) updateBase(ctx context.Context, c BaseChange) (infobase.Base, error) {
+	if err := infobase.Lock(ctx, a.tx, a.action.base); err != nil {
+		return infobase.Base{}, err
+	}
 	old, err := a.findBase(ctx)
 	if err != nil {
 		return old, err
@@ -147,8 +156,13 @@ func (a *attempt) updateBase(ctx context.Context, c BaseChange) (infobase.Base, 
 	if old.MaskOwnPeople && !b.MaskOwnPeople && !a.actor.Can(call.MaskingRelax) {
 		return old, forbidden("turning mask_own_people off loosens masking, which needs masking.relax: ask the owner")
 	}
-	if err := a.guard(ctx, old, &b); err != nil {
+	if err := cmp.Or(a.mayAllowSelfApproval(old, b), a.guard(ctx, old, &b)); err != nil {
 		return old, err
+	}
+	if b.SafeReadOnly {
+		if err := a.Drafts.Block(ctx, a.tx, b.ID, gate.ReadOnly(b.ID), draft.Approved); err != nil {
+			return old, err
+		}
 	}
 	return b, a.Bases.Save(ctx, a.tx, b)
 }
@@ -171,6 +185,7 @@ func changedBase(old infobase.Base, c BaseChange) (b infobase.Base, err error) {
 	set(&b.Production, c.Production)
 	set(&b.SafeReadOnly, c.SafeReadOnly)
 	set(&b.MaskOwnPeople, c.MaskOwnPeople)
+	set(&b.SelfApproval, c.SelfApproval)
 	b.Title = cmp.Or(strings.TrimSpace(b.Title), b.ID)
 	if strings.Contains(b.User, ":") {
 		return old, ErrInvalid.Saying("user cannot hold a colon, which HTTP sign-in takes for the start of the password")
@@ -184,7 +199,8 @@ func changedBase(old infobase.Base, c BaseChange) (b infobase.Base, err error) {
 // describeChange does not quote what is secret or could name a person.
 func describeChange(old, b infobase.Base) string {
 	detail := changed("url", old.URL, b.URL) + changed("production", old.Production, b.Production) +
-		changed("safe_read_only", old.SafeReadOnly, b.SafeReadOnly) + changed("mask_own_people", old.MaskOwnPeople, b.MaskOwnPeople)
+		changed("safe_read_only", old.SafeReadOnly, b.SafeReadOnly) + changed("mask_own_people", old.MaskOwnPeople, b.MaskOwnPeople) +
+		changed("self_approval", old.SelfApproval, b.SelfApproval)
 	if b.Title != old.Title {
 		detail += " title changed"
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"zavesa/internal/call"
+	"zavesa/internal/draft"
 	"zavesa/internal/infobase"
 	"zavesa/internal/vault"
 )
@@ -18,6 +19,8 @@ const liftingRight = call.BillingManage
 type Mode struct {
 	ID      string `json:"id"`
 	Enabled bool   `json:"enabled"`
+	// Started lists the drafts that were under way. While the mode is on, no other write reaches the base.
+	Started []string `json:"started"`
 }
 
 // SetReadOnly turns a base's read-only mode on or off.
@@ -30,7 +33,11 @@ func (s *Service) SetReadOnly(ctx context.Context, actor call.Caller, id string,
 		if a.detail == "" {
 			a.detail = fmt.Sprintf("safe_read_only=%t", enabled)
 		}
-		return Mode{b.ID, b.SafeReadOnly}, err
+		if err != nil {
+			return Mode{}, err
+		}
+		started, err := draft.Started(ctx, a.q, b.ID)
+		return Mode{b.ID, b.SafeReadOnly, started}, err
 	})
 }
 
@@ -83,6 +90,13 @@ func (a *attempt) mayOpenBesideProtected(ctx context.Context, what string) error
 		return err
 	}
 	return a.mayLift("while a production base is read-only, " + what)
+}
+
+func (a *attempt) mayAllowSelfApproval(old, b infobase.Base) error {
+	if b.SelfApproval && (!old.SelfApproval || b.URL != old.URL) && !a.byOwner() {
+		return forbidden("only the owner lets authors approve their own drafts, or re-points such a base: ask the owner")
+	}
+	return nil
 }
 
 func (a *attempt) mayLift(what string) error {

@@ -7,6 +7,7 @@ package manage
 
 import (
 	"context"
+	"crypto/ed25519"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"zavesa/internal/audit"
 	"zavesa/internal/call"
 	"zavesa/internal/config"
+	"zavesa/internal/draft"
 	"zavesa/internal/infobase"
 	"zavesa/internal/odata"
 	"zavesa/internal/rules"
@@ -36,14 +38,16 @@ func Operator() call.Caller {
 
 // Deps are the parts that a [Service] works on.
 type Deps struct {
-	Store  *store.Store
-	People *access.People
-	Bases  *infobase.Registry
-	Vault  *vault.Vault
-	Trail  *audit.Trail
-	Rules  *rules.Book
-	Pool   *odata.Pool
-	Trust  config.Trust
+	Store      *store.Store
+	People     *access.People
+	Bases      *infobase.Registry
+	Vault      *vault.Vault
+	Trail      *audit.Trail
+	Rules      *rules.Book
+	Drafts     *draft.Book
+	Pool       *odata.Pool
+	LicenseKey ed25519.PublicKey
+	Trust      config.Trust
 }
 
 // A Service is safe for concurrent use.

@@ -103,7 +103,7 @@ func (c *Client) download() (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isHTML(body) {
+	if IsHTML(body) {
 		return nil, htmlPage.refusal()
 	}
 	schema, err := ParseSchema(bytes.NewReader(body))

@@ -63,10 +63,10 @@ type Pool struct {
 	clients map[string]*Client
 }
 
-// NewPool makes a pool, which must be closed.
-func NewPool(limits Limits) *Pool {
+// NewTransport gives a transport that opens a connection for each request.
+func NewTransport() *http.Transport {
 	const connectTimeout = 10 * time.Second
-	transport := &http.Transport{
+	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment, // never applies to loopback
 		DialContext:            (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSHandshakeTimeout:    connectTimeout,
@@ -75,10 +75,14 @@ func NewPool(limits Limits) *Pool {
 		// Content-Length, and that would be unmasked data.
 		DisableKeepAlives: true,
 	}
+}
+
+// NewPool makes a pool, which must be closed.
+func NewPool(limits Limits) *Pool {
 	life, end := context.WithCancel(context.Background())
 	return &Pool{
 		limits: limits, life: life, end: end, clients: map[string]*Client{},
-		http: &http.Client{Transport: transport, CheckRedirect: checkRedirect},
+		http: &http.Client{Transport: NewTransport(), CheckRedirect: checkRedirect},
 	}
 }
 

@@ -147,13 +147,14 @@ func unexpected(body []byte) error {
 	if f, ok := readFault(body); ok {
 		return f.refusal(http.StatusOK)
 	}
-	if isHTML(body) {
+	if IsHTML(body) {
 		return htmlPage.refusal()
 	}
 	return brokenReply.refusal()
 }
 
-func isHTML(body []byte) bool {
+// IsHTML reports whether a body is a web page, which a web server sends in place of 1C's reply.
+func IsHTML(body []byte) bool {
 	head := bytes.ToLower(bytes.TrimSpace(body[:min(len(body), 512)]))
 	return bytes.HasPrefix(head, []byte("<")) && (bytes.Contains(head, []byte("<html")) || bytes.Contains(head, []byte("<!doctype html")))
 }

@@ -15,6 +15,7 @@ import (
 
 	"zavesa/internal/call"
 	"zavesa/internal/fields"
+	"zavesa/internal/guard"
 	"zavesa/internal/mask"
 	"zavesa/internal/odata"
 	"zavesa/internal/odata/filter"
@@ -167,11 +168,5 @@ func holdsPeople(masker *mask.Masker, set *odata.Set) bool {
 }
 
 func namesQuery(set *odata.Set) odata.Query {
-	query := odata.Query{Set: set, Top: chunk, Order: []filter.Order{{Path: []string{"Ref_Key"}}}}
-	for _, name := range append([]string{"Description"}, fields.Evidence(set.Name)...) {
-		if field := set.Row.Field(name); field != nil && field.Section == nil && !slices.Contains(query.Select, name) {
-			query.Select = append(query.Select, name)
-		}
-	}
-	return query
+	return odata.Query{Set: set, Select: guard.NameEvidence(set), Top: chunk, Order: []filter.Order{{Path: []string{"Ref_Key"}}}}
 }

@@ -11,29 +11,22 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"zavesa/internal/call"
+	"zavesa/internal/odata"
 )
 
-const (
-	maxArgumentBytes = 64 << 10
-	schemaHint       = "Сверьтесь с описанием аргументов инструмента."
-)
+const schemaHint = "Сверьтесь с описанием аргументов инструмента."
 
 // decode reads a tool's arguments. An unknown one is refused, since ignoring a
 // mistyped filter would pass every row off as the answer.
 func decode[T any](arguments []byte) (args T, err error) {
-	if len(arguments) > maxArgumentBytes {
-		return args, call.Refuse(call.TooLarge, fmt.Sprintf("Аргументы длиннее %d КиБ.", maxArgumentBytes>>10), "Разбейте запрос на несколько.")
-	}
-	if len(bytes.TrimSpace(arguments)) == 0 {
-		return args, nil
+	if err := call.CheckArguments(arguments); err != nil || len(bytes.TrimSpace(arguments)) == 0 {
+		return args, err
 	}
 	err = json.Unmarshal(arguments, &args, json.RejectUnknownMembers(true))
 	semantic, isSemantic := errors.AsType[*json.SemanticError](err)
 	switch {
 	case err == nil:
 		return args, nil
-	case errors.Is(err, jsontext.ErrDuplicateName):
-		return args, call.Refuse(call.InvalidArgument, "Один из аргументов указан дважды.", "Оставьте одно значение.")
 	case !isSemantic || semantic.JSONPointer == "":
 		return args, call.Refuse(call.InvalidArgument, "Аргументы должны быть объектом JSON.", schemaHint)
 	case errors.Is(err, json.ErrUnknownName):
@@ -88,4 +81,15 @@ func (a *amount) UnmarshalJSON(data []byte) error {
 	n, err := strconv.ParseUint(strings.Trim(string(data), `"`), 10, 30)
 	*a = amount(n)
 	return err
+}
+
+// object is a JSON object, which some clients send inside a string.
+type object odata.Object
+
+func (o *object) UnmarshalJSON(data []byte) error {
+	var inner string
+	if json.Unmarshal(data, &inner) == nil && inner != "" {
+		data = []byte(inner)
+	}
+	return json.Unmarshal(data, (*odata.Object)(o))
 }

@@ -61,6 +61,9 @@ func (b *Box) get(ctx context.Context, o *egress.Outcome) error {
 // keyValues reads a key: one value, or an object, which a client that keeps to
 // the schema sends inside a string. Anything else gives no values.
 func keyValues(set *odata.Set, key jsontext.Value) map[string]string {
+	if string(key) == "null" || string(key) == `""` {
+		return nil
+	}
 	var single scalar
 	if json.Unmarshal(key, &single) == nil {
 		key = jsontext.Value(strings.TrimSpace(string(single)))

@@ -14,7 +14,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"zavesa/internal/call"
+	"zavesa/internal/draft"
 	"zavesa/internal/egress"
+	"zavesa/internal/gate"
 	"zavesa/internal/guard"
 	"zavesa/internal/infobase"
 	"zavesa/internal/mask"
@@ -39,11 +41,15 @@ type Box struct {
 	Guard  *guard.Guard
 	Rules  *rules.Book
 	People *survey.People
+	Gate   *gate.Gate
+	Drafts *draft.Book
+	// ApproveURL gives the page on which a person decides on a draft.
+	ApproveURL func(id string) string
 }
 
 // Tools lists the tools in the order in which an assistant needs them.
 func (b *Box) Tools() []Tool {
-	return []Tool{b.basesTool(), b.findTool(), b.describeTool(), b.queryTool(), b.getTool(), b.totalsTool()}
+	return []Tool{b.basesTool(), b.findTool(), b.describeTool(), b.queryTool(), b.getTool(), b.totalsTool(), b.draftTool(), b.draftStatusTool()}
 }
 
 // A visit is one call's access to one base.
@@ -52,13 +58,19 @@ type visit struct {
 	client  *odata.Client
 	schema  *odata.Schema
 	check   *guard.Check
+	masker  *mask.Masker
 }
+
+var errNoURL = call.Refuse(call.InvalidArgument, "У этой базы не задан адрес публикации.", "Его задаёт администратор шлюза.")
 
 // inBase runs work on a base that is open to the caller.
 func (b *Box) inBase(ctx context.Context, o *egress.Outcome, id string, work func(*visit) error) error {
 	base, err := b.base(ctx, o, strings.TrimSpace(id))
 	if err != nil {
 		return err
+	}
+	if base.URL == "" {
+		return errNoURL
 	}
 	client := b.Pool.Client(base.Endpoint())
 	masker, err := b.masker(ctx, o, base)
@@ -71,7 +83,7 @@ func (b *Box) inBase(ctx context.Context, o *egress.Outcome, id string, work fun
 	}
 	check := b.Guard.Begin(o.Caller, base.ID, schema, masker)
 	defer func() { o.Guesses, o.Source.Restored = check.Guesses(), check.Restored() }()
-	return work(&visit{outcome: o, client: client, schema: schema, check: check})
+	return work(&visit{outcome: o, client: client, schema: schema, check: check, masker: masker})
 }
 
 // masker makes the outcome follow the base's own rules and list of people.
@@ -102,8 +114,6 @@ func (b *Box) base(ctx context.Context, o *egress.Outcome, id string) (infobase.
 		return base, call.Refuse(call.Forbidden, "Эта база не открыта вашей роли.", listHint+" Доступ выдаёт администратор шлюза.")
 	case errors.Is(err, infobase.ErrNotFound):
 		return base, call.Refuse(call.InvalidArgument, fmt.Sprintf("Базы «%s» нет.", clip(id)), listHint)
-	case err == nil && base.URL == "":
-		return base, call.Refuse(call.InvalidArgument, "У этой базы не задан адрес публикации OData.", "Его задаёт администратор шлюза.")
 	}
 	return base, err
 }

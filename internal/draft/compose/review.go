@@ -1,0 +1,152 @@
+package compose
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"zavesa/internal/draft"
+	"zavesa/internal/guard"
+	"zavesa/internal/odata"
+	"zavesa/internal/odata/filter"
+)
+
+// aboutFields help an approver to recognise an object that is not changed as a whole.
+var aboutFields = []string{"Code", "Организация_Key", "Контрагент_Key", "Контрагент", "СуммаДокумента"}
+
+// A reference is a GUID in a review that waits for its name.
+type reference struct {
+	key, field string
+	show       func(name string)
+	// isNew references must exist, since 1C would save one that leads nowhere.
+	isNew bool
+}
+
+type reviewer struct {
+	*Composer
+	references map[*odata.Set][]reference
+}
+
+// review describes the change for a person, and checks the references that it sets.
+func (c *Composer) review(ctx context.Context, set *odata.Set, before, after odata.Object) error {
+	r := reviewer{c, map[*odata.Set][]reference{}}
+	review := &c.content.Review
+	review.Object = cmp.Or(before.Name(set), after.Name(set))
+	for _, field := range set.Row.Fields {
+		switch {
+		case field.Section != nil:
+			r.section(field, before, after)
+		case !r.compare(draft.Change{}, field, before, after) && before != nil && !isBlank(before, field.Name) &&
+			(slices.Contains(aboutFields, field.Name) || field.Name != "Ref_Key" && slices.Contains(set.Key, field.Name)):
+			r.add(&review.About, draft.Change{}, field, nil, before, false)
+		}
+	}
+	for target, references := range r.references {
+		if err := r.name(ctx, target, references); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reviewer) section(field *odata.Field, before, after odata.Object) {
+	old, rows := before.Rows(field.Name), r.merged[field.Name]
+	if rows == nil || before == nil {
+		rows = after.Rows(field.Name)
+	}
+	for i, row := range rows {
+		at := draft.Change{Section: field.Name, Line: i + 1, Row: "added"}
+		var was odata.Object
+		if i < len(old) {
+			was, at.Row = old[i], ""
+		}
+		if row == nil {
+			at.Row = "removed"
+		}
+		shown := false
+		for _, column := range field.Section.Fields {
+			shown = r.compare(at, column, was, row) || shown
+		}
+		if !shown && at.Row != "" {
+			r.content.Review.Changes = append(r.content.Review.Changes, at)
+		}
+		// A line's number alone does not say which goods these are.
+		if item := field.Section.Field("Номенклатура_Key"); shown && at.Row == "" && item != nil {
+			r.add(&r.content.Review.About, at, item, nil, was, false)
+		}
+	}
+}
+
+// compare adds a change if the field has one.
+func (r *reviewer) compare(at draft.Change, field *odata.Field, before, after odata.Object) bool {
+	name := field.Name
+	same := before.Text(name) == after.Text(name) && before.Text(name+typeSuffix) == after.Text(name+typeSuffix)
+	if same || isBlank(before, name) && isBlank(after, name) || strings.HasSuffix(name, typeSuffix) ||
+		name == "Ref_Key" || name == lineNumber || field.Type == odata.Binary {
+		return false
+	}
+	r.add(&r.content.Review.Changes, at, field, before, after, true)
+	return true
+}
+
+func (r *reviewer) add(list *[]draft.Change, change draft.Change, field *odata.Field, before, after odata.Object, isNew bool) {
+	change.Field, change.Before, change.After = strings.TrimSuffix(field.Name, "_Key"), shown(field, before), shown(field, after)
+	*list = append(*list, change)
+	i := len(*list) - 1
+	r.refer(field, before, false, func(name string) { (*list)[i].Before = name })
+	r.refer(field, after, isNew, func(name string) { (*list)[i].After = name })
+}
+
+func shown(field *odata.Field, o odata.Object) string {
+	text := o.Text(field.Name)
+	date, err := time.Parse(dateLayout, text)
+	switch {
+	case text == odata.EmptyKey || text == odata.EmptyDate:
+		return ""
+	case field.Type == odata.Boolean:
+		return map[string]string{"true": "Да", "false": "Нет"}[text]
+	case field.Type == odata.DateTime && err == nil:
+		return strings.TrimSuffix(date.Format("02.01.2006 15:04:05"), " 00:00:00")
+	}
+	return text
+}
+
+func (r *reviewer) refer(field *odata.Field, o odata.Object, isNew bool, show func(string)) {
+	key, isKey := filter.ParseGUID(o.Text(field.Name))
+	if !isKey || key.Text == odata.EmptyKey || field.Type != odata.GUID && !field.Composite {
+		return
+	}
+	if target := r.Schema.TargetOf(field, o); target != nil && target.Row.Field("Ref_Key") != nil {
+		r.references[target] = append(r.references[target], reference{key.Text, field.Name, show, isNew})
+	} else if isNew {
+		r.warn(fmt.Sprintf("Ссылку в поле %s проверить не удалось: её набор не опубликован в OData.", field.Name))
+	}
+}
+
+func (r *reviewer) name(ctx context.Context, target *odata.Set, references []reference) error {
+	var keys []string
+	for _, ref := range references {
+		keys = append(keys, ref.key)
+	}
+	slices.Sort(keys)
+	items, err := r.Client.ByKeys(ctx, target, slices.Compact(keys), guard.NameEvidence(target))
+	if err != nil {
+		return err
+	}
+	for _, ref := range references {
+		item := items[ref.key]
+		if item == nil && ref.isNew {
+			return invalid("Найдите объект через onec_search или onec_query и возьмите его Ref_Key.",
+				"В %s нет объекта с ключом из поля %s.", target.Name, ref.field)
+		} else if item != nil {
+			ref.show(cmp.Or(item.Name(target), ref.key))
+			if _, err := r.mask(ctx, target, item, true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"zavesa/internal/call"
+	"zavesa/internal/fields"
+	"zavesa/internal/odata"
+	"zavesa/internal/pii"
+	"zavesa/internal/token"
+	"zavesa/internal/vault"
+)
+
+// Written gives the text to write for a caller's value, and whether it was a
+// token. Only a whole token of one of the types is restored; no other reaches 1C.
+func (c *Check) Written(ctx context.Context, name, text string, types []pii.Type) (value string, restored bool, err error) {
+	t, isToken := token.Parse(strings.TrimSpace(text))
+	switch {
+	case isToken && slices.Contains(types, pii.Type(t.Type())):
+		spellings, err := c.Spellings(ctx, t)
+		if err != nil {
+			return "", false, err
+		}
+		return spellings[0], true, nil
+	case vault.MentionsToken(text) || vault.MentionsToken(name):
+		return "", false, invalid("Токен, в скобках и без изменений, можно записать только как целое значение в маскируемое поле его типа. "+
+			"На человека ссылайтесь ключом (X_Key).", "В «%s» стоит токен, который здесь нельзя заменить значением.", name)
+	}
+	return text, false, nil
+}
+
+// Offer counts a clear value for a masked field as a guess, since its token can be read afterwards.
+func (c *Check) Offer(row *odata.Row, field *odata.Field, text string) {
+	if c.Verdict(row, field).Treatment != fields.Scan && c.masker.Hides(row.Entity, field.Name, text) {
+		c.guess(text)
+	}
+}
+
+// IsPayroll reports whether the object is about somebody's pay.
+func IsPayroll(set *odata.Set, object odata.Object) bool {
+	var values []string
+	for _, marker := range payMarkers(set.Row) {
+		values = append(values, object.Text(marker))
+	}
+	return fields.Closure(set.Name) == fields.Payroll || marksPay(values)
+}
+
+// OpenObject refuses an object of payroll to a caller without the right.
+func (c *Check) OpenObject(set *odata.Set, object odata.Object) error {
+	if IsPayroll(set, object) && !c.caller.Can(call.DataPayroll) {
+		return call.Refuse(call.Forbidden, "Это выплата зарплаты отдельному человеку.", askForPayroll)
+	}
+	return nil
+}
+
+// NameEvidence lists the fields that give an item's name, and those by which that name is masked.
+func NameEvidence(set *odata.Set) []string {
+	names := set.NameFields()
+	for _, name := range fields.Evidence(set.Name) {
+		if field := set.Row.Field(name); field != nil && field.Section == nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

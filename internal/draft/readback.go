@@ -70,7 +70,7 @@ func (r *run) compare(write gate.Write, object odata.Object) {
 	if write.Operation == operation.Create {
 		r.Outcome.Key = object.Text("Ref_Key")
 	}
-	found := append(r.Outcome.Differences, differences(write, object)...)
+	found := slices.Concat(r.Outcome.Differences, differences(write, object))
 	r.Outcome.Differences = found[:min(len(found), maxDifferences)]
 }
 

@@ -152,11 +152,12 @@ func (s *Service) decide(
 // findDraft gives a damaged draft without its content.
 func (a *attempt) findDraft(ctx context.Context, id string) (draft.Draft, error) {
 	d, err := a.Drafts.Get(ctx, a.q, tidy(id))
-	if errors.Is(err, draft.ErrNotFound) {
+	switch {
+	case errors.Is(err, draft.ErrNotFound):
 		return d, ErrNotFound.Saying("there is no such draft: take the id from the list of drafts")
-	} else if errors.Is(err, draft.ErrDamaged) {
+	case errors.Is(err, draft.ErrDamaged):
 		d, err = draft.Draft{Summary: d.Summary}, nil
-	} else if err != nil {
+	case err != nil:
 		return d, err
 	}
 	a.action, a.detail = a.action.on(d.Base), d.Describe()

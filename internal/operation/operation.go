@@ -33,7 +33,7 @@ const (
 // Prefix starts the names that are the gateway's own.
 const Prefix = "onec_"
 
-// All, in a list of entities or bases, stands for every one.
+// All stands for every entity or base in a list of them.
 const All = "*"
 
 const longestDescription = 2000

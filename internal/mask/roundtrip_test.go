@@ -113,7 +113,9 @@ func TestRestoringGivesBackTheInput(t *testing.T) {
 func isValidXML(doc string) bool {
 	decoder := xml.NewDecoder(strings.NewReader(doc))
 	for {
-		if _, err := decoder.Token(); err != nil {
+		// The decoder takes any <!…> among elements, which XML does not.
+		next, err := decoder.Token()
+		if _, isDirective := next.(xml.Directive); err != nil || isDirective {
 			return errors.Is(err, io.EOF)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // floors go from the ground up. A package imports only from its own floor and those below.
 var floors = [][]string{
-	{"call", "config", "seal", "store", "token", "license", "odata"},
+	{"call", "config", "seal", "store", "token", "license", "odata", "upstream"},
 	{"mask", "fields", "pii"},
 	{"access", "infobase", "audit", "vault", "rules", "operation"},
 	{"egress", "guard", "survey", "gate"},
@@ -28,10 +28,11 @@ var onlyImports = map[string][]string{
 	"bridge":    {},
 	"admin":     {"call", "access", "manage", "rules", "operation", "draft"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
-	"mask":    {"call", "token", "fields", "pii"},
-	"fields":  {"call", "token", "pii"},
-	"pii":     {"call", "token"},
-	"onecsim": {},
+	"mask":     {"call", "token", "fields", "pii"},
+	"fields":   {"call", "token", "pii"},
+	"pii":      {"call", "token"},
+	"onecsim":  {},
+	"upstream": {"call"},
 }
 
 // onlyImportedBy holds what few packages may import.
@@ -83,8 +84,8 @@ func TestImportGraph(t *testing.T) {
 
 // onlyWrittenIn holds the code that can send something, and the folders or files that may have it.
 var onlyWrittenIn = map[string][]string{
-	`http\.(NewRequest|Post|Get|Head)\w*\(|net\.Dial`: {"odata/client.go", "odata/pool.go", "gate/", "bridge/", "mcpserver/mcptest/"},
-	`http\.Method(Post|Put|Patch|Delete)`:             {"gate/", "admin/", "mcpserver/", "bridge/", "onecsim/", "webguard/"},
+	`http\.(NewRequest|Post|Get|Head)\w*\(|net\.Dial`: {"odata/client.go", "odata/pool.go", "gate/", "bridge/", "mcpserver/mcptest/", "upstream/"},
+	`http\.Method(Post|Put|Patch|Delete)`:             {"gate/", "admin/", "mcpserver/", "bridge/", "onecsim/", "webguard/", "upstream/"},
 	`\.(Admit|Send)\(ctx`:                             {"draft/apply.go"},
 }
 

@@ -1,0 +1,186 @@
+package upstream
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A Client talks to one server, for any number of callers at once.
+type Client struct {
+	spec   Spec
+	valid  bool
+	limits Limits
+	crew   *crew
+	life   context.Context
+	end    context.CancelFunc
+	web    *web
+
+	admitted, running chan struct{}
+	// answering bounds the replies to a server's own requests that are under way.
+	answering  chan struct{}
+	lastID     atomic.Int64
+	generation *atomic.Uint64
+	mirrors    atomic.Pointer[map[string][]mirror]
+
+	mu      sync.Mutex
+	attempt *attempt
+}
+
+func newClient(p *Pool, spec Spec) *Client {
+	c := &Client{
+		spec: spec, valid: CheckSpec(spec) == nil, limits: p.limits, crew: p.crew, generation: new(atomic.Uint64),
+		admitted:  make(chan struct{}, p.limits.InFlight+p.limits.Queue),
+		running:   make(chan struct{}, p.limits.InFlight),
+		answering: make(chan struct{}, 64),
+	}
+	c.life, c.end = context.WithCancel(p.life)
+	c.web = newWeb(c)
+	return c
+}
+
+// Generation grows whenever the tools may have changed: with each new session or process, and when the server says so.
+func (c *Client) Generation() uint64 { return c.generation.Load() }
+
+// Progress is a server's report on a running call.
+type Progress struct {
+	Done, Total float64
+	Message     string
+}
+
+// Read calls a tool that is safe to call twice: it is repeated once if the server has forgotten the session.
+// Progress, if not nil, runs on the caller's goroutine; reports that it is too slow for may be dropped.
+func (c *Client) Read(ctx context.Context, tool string, arguments []byte, progress func(Progress)) (Result, error) {
+	r, f := toolCall(tool, arguments)
+	if f != nil {
+		return Result{}, f.refusal()
+	}
+	r.progress = progress
+	ctx, cancel := c.bound(ctx)
+	defer cancel()
+	if f := c.takeTurn(ctx); f != nil {
+		return Result{}, f.refusal()
+	}
+	defer c.releaseTurn()
+	_, reply, f := c.askHarmless(ctx, r)
+	if f != nil {
+		return Result{}, f.refusal()
+	}
+	result, f := reply.toolResult()
+	if f != nil {
+		return Result{}, f.refusal()
+	}
+	return result, nil
+}
+
+// Delivery is what is known of a write.
+type Delivery int
+
+// The zero Delivery is the one that promises nothing.
+const (
+	// Lost means that the tool may have run: the call left, and no readable answer came.
+	Lost Delivery = iota
+	// NotSent means that no byte of the call left the gateway.
+	NotSent
+	// Answered means that a result or a JSON-RPC error came.
+	Answered
+)
+
+// Write calls a tool at most once, whatever happens.
+func (c *Client) Write(ctx context.Context, tool string, arguments []byte) (Result, Delivery, error) {
+	r, f := toolCall(tool, arguments)
+	if f != nil {
+		return Result{}, NotSent, f.refusal()
+	}
+	r.once = true
+	ctx, cancel := c.bound(ctx)
+	defer cancel()
+	if f := c.takeTurn(ctx); f != nil {
+		return Result{}, NotSent, f.refusal()
+	}
+	defer c.releaseTurn()
+	// A stale session costs the probe, not the write. Not every server knows ping.
+	s, _, f := c.askHarmless(ctx, request{method: methodList})
+	if f != nil {
+		return Result{}, NotSent, f.refusal()
+	}
+	reply, f := s.ask(ctx, r)
+	switch {
+	case f != nil && f.unsent:
+		return Result{}, NotSent, f.refusal()
+	case f != nil:
+		return Result{}, Lost, f.refusal()
+	}
+	result, f := reply.toolResult()
+	switch {
+	case f == nil:
+		return result, Answered, nil
+	case f.problem == rejected || f.problem == needsInput:
+		return Result{}, Answered, f.refusal()
+	}
+	return Result{}, Lost, f.refusal()
+}
+
+// toolCall checks that the arguments are one object, since they are pasted into the message as they are.
+func toolCall(tool string, arguments []byte) (request, *failure) {
+	if len(bytes.TrimSpace(arguments)) == 0 {
+		arguments = []byte("{}")
+	}
+	name, err := jsontext.AppendQuote([]byte(`"name":`), tool)
+	if value := jsontext.Value(arguments); err != nil || value.Kind() != '{' || !value.IsValid() {
+		return request{}, badArguments.unsent()
+	}
+	return request{method: methodCall, params: name, tool: tool, arguments: arguments}, nil
+}
+
+// askHarmless sends a request, and once more if its session turns out to be gone.
+func (c *Client) askHarmless(ctx context.Context, r request) (*session, *message, *failure) {
+	for repeated := false; ; repeated = true {
+		s, f := c.session(ctx)
+		if f != nil {
+			return nil, nil, f
+		}
+		reply, f := s.ask(ctx, r)
+		if f == nil || !f.stale || repeated {
+			return s, reply, f
+		}
+	}
+}
+
+// bound ends a call at its timeout, or with the client.
+func (c *Client) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, abort := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithTimeout(ctx, c.limits.CallTimeout)
+	stop := context.AfterFunc(c.life, func() { abort(errClosed) })
+	return ctx, func() {
+		stop()
+		cancel()
+		abort(nil)
+	}
+}
+
+func (c *Client) takeTurn(ctx context.Context) *failure {
+	select {
+	case c.admitted <- struct{}{}:
+	default:
+		return busy.unsent()
+	}
+	select {
+	case c.running <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		<-c.admitted
+		if p := unlessEnded(ctx, busy); p != timedOut {
+			return p.unsent()
+		}
+		return busy.unsent()
+	}
+}
+
+func (c *Client) releaseTurn() {
+	<-c.running
+	<-c.admitted
+}

@@ -1,0 +1,87 @@
+package upstream
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net"
+	"slices"
+	"time"
+)
+
+const (
+	// idleTimeout is below the five seconds of Apache, Node and uvicorn, so that
+	// a request does not meet the server's closing of the connection.
+	idleTimeout = 4 * time.Second
+	// The end of a stream of events comes a moment after the reply in it.
+	drainTimeout, drainBytes = 250 * time.Millisecond, 4 << 10
+)
+
+type connection struct {
+	net.Conn
+	allowance io.LimitedReader
+	in        *bufio.Reader
+	out       *bufio.Writer
+	// watched is closed when the watcher of a kept connection has left in to the next request.
+	watched chan struct{}
+}
+
+// close keeps the connection if the response ends cleanly, and never waits for that.
+func (r *response) close() {
+	c := r.connection
+	switch {
+	case !r.stop() || !r.reusable:
+		c.Close()
+	case r.ended:
+		r.web.keep(c)
+	default:
+		r.web.client.crew.start(func() {
+			_ = c.SetReadDeadline(time.Now().Add(drainTimeout))
+			if _, _ = io.CopyN(io.Discard, r, drainBytes); r.ended {
+				r.web.keep(c)
+			} else {
+				c.Close()
+			}
+		})
+	}
+}
+
+// keep offers a connection to the next request. Any byte that comes before that request, or too long a wait, closes it.
+func (w *web) keep(c *connection) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if c.in.Buffered() > 0 || len(w.idle) > w.client.limits.InFlight || c.SetReadDeadline(time.Now().Add(idleTimeout)) != nil {
+		c.Close()
+		return
+	}
+	watched := make(chan struct{})
+	c.watched, w.idle = watched, append(w.idle, c)
+	w.client.crew.start(func() {
+		defer close(watched)
+		defer context.AfterFunc(w.client.life, func() { w.discard(c) })()
+		_, _ = c.in.Peek(1)
+		w.discard(c)
+	})
+}
+
+// discard closes a connection unless a request has taken it.
+func (w *web) discard(c *connection) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if i := slices.Index(w.idle, c); i >= 0 {
+		w.idle = slices.Delete(w.idle, i, i+1)
+		c.Close()
+	}
+}
+
+func (w *web) reuse() *connection {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.idle) == 0 {
+		return nil
+	}
+	c := w.idle[len(w.idle)-1]
+	w.idle = w.idle[:len(w.idle)-1]
+	_ = c.SetReadDeadline(time.Time{})
+	return c
+}

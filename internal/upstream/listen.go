@@ -1,0 +1,88 @@
+package upstream
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+const (
+	// listenWait is how long a handshake waits for the standing stream; some servers hold back its headers.
+	listenWait                     = 250 * time.Millisecond
+	firstRelisten, longestRelisten = 100 * time.Millisecond, 30 * time.Second
+	farewellTimeout                = time.Second
+)
+
+func (l *streamable) listen(ctx context.Context) {
+	ctx, opened := context.WithCancel(ctx)
+	l.client.crew.start(func() {
+		l.stand(opened)
+		<-l.life.Done()
+		l.sayFarewell()
+	})
+	sleep(ctx, listenWait)
+}
+
+// stand keeps open the stream on which a server speaks first, if it offers one.
+func (l *streamable) stand(opened func()) {
+	offered := false
+	for pause := firstRelisten; l.life.Err() == nil; pause = min(2*pause, longestRelisten) {
+		out := l.request(http.MethodGet, &request{})
+		if l.modern() {
+			out = l.request(http.MethodPost, l.subscription())
+		}
+		got, f := l.client.web.do(l.life, out, true)
+		opened()
+		if f == nil {
+			started, heard := time.Now(), false
+			if got.isStream() {
+				if offered { // a notice may have been missed
+					l.client.generation.Add(1)
+				}
+				heard = l.overhear(got)
+			}
+			got.close()
+			switch {
+			case offered && got.status == http.StatusNotFound:
+				l.end()
+			case !offered && !heard:
+				return
+			case time.Since(started) > longestRelisten:
+				pause = firstRelisten
+			}
+			offered = true
+		}
+		sleep(l.life, pause)
+	}
+}
+
+// overhear reads a standing stream to its end, and reports whether it is worth opening again.
+func (l *streamable) overhear(got *response) bool {
+	events := newScanner(got, l.client.limits.ReplyBytes)
+	defer events.release()
+	for {
+		_, event, err := events.event()
+		if err != nil {
+			return true
+		}
+		switch m := parseMessage(event.data); {
+		case m == nil || event.oversized:
+		case m.isReply(): // the subscription is declined or over
+			return false
+		default:
+			l.heed(m, nil)
+		}
+	}
+}
+
+// sayFarewell frees the server's session when the client closes. One that ended otherwise may still carry calls.
+func (l *streamable) sayFarewell() {
+	if l.id.Load() == nil || l.client.life.Err() == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+	defer cancel()
+	if got, f := l.client.web.do(ctx, l.request(http.MethodDelete, &request{}), true); f == nil {
+		got.close()
+	}
+}

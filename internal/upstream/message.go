@@ -1,0 +1,169 @@
+package upstream
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A message is an incoming JSON-RPC message. Its values are spans of the bytes that were read.
+type message struct {
+	method                    string
+	id, params, result, fault jsontext.Value
+	// call is the result seen as a tool's, noted in the same walk.
+	call callSpans
+	// irregular marks duplicate names or broken Unicode, which a masker could read otherwise than a client.
+	irregular bool
+}
+
+var (
+	lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+	errShape = errors.New("not a JSON-RPC message")
+)
+
+// parseMessage gives nil for anything but a JSON-RPC message. The message takes over data.
+func parseMessage(data []byte) *message {
+	data = trim(data)
+	if len(data) == 0 || data[0] != '{' {
+		return nil
+	}
+	m := new(message)
+	if m.read(newWalk(data)) != nil {
+		m = &message{irregular: true}
+		if m.read(newWalk(data, lenient)) != nil {
+			return nil
+		}
+	}
+	return m
+}
+
+func trim(data []byte) []byte { return bytes.Trim(data, "\ufeff \t\r\n") }
+
+func (m *message) read(w walk) error {
+	err := w.object(func(name string) (err error) {
+		switch name {
+		case "id":
+			m.id, err = w.value()
+		case "method":
+			var method jsontext.Value
+			method, err = w.value()
+			_ = json.Unmarshal(method, &m.method) // any other type leaves it empty
+		case "params":
+			m.params, err = w.value()
+		case "error":
+			m.fault, err = w.value()
+		case "result":
+			start := w.InputOffset()
+			err = m.call.read(w)
+			m.result = bytes.TrimLeft(w.data[start:w.InputOffset()], ": \t\r\n")
+		default:
+			err = w.SkipValue()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := w.ReadToken(); !errors.Is(err, io.EOF) || m.method == "" && m.result == nil && m.fault == nil {
+		return errShape
+	}
+	return nil
+}
+
+func (m *message) isReply() bool { return m.method == "" }
+
+// quote gives the words of a JSON-RPC error whole: a cut could leave half a value that no rule knows.
+func (m *message) quote() string {
+	const longest = 64 << 10
+	var fault struct {
+		Message string `json:"message"`
+	}
+	if json.Unmarshal(m.fault, &fault) != nil || len(fault.Message) > longest {
+		return ""
+	}
+	return fault.Message
+}
+
+// number reads an id of ours, which a server may have turned into a string. Anything else is zero.
+func number(id []byte) int64 {
+	n, err := strconv.ParseInt(string(bytes.Trim(id, `"`)), 10, 64)
+	if err != nil {
+		return 0
+	}
+	return n
+}
+
+const versionMember = `\s*"jsonrpc"\s*:\s*"2\.0"\s*`
+
+var (
+	idAtHead    = regexp.MustCompile(`^\{(?:` + versionMember + `,)?\s*"id"\s*:\s*("?\d+"?)\s*,(?:` + versionMember + `,)?\s*"(?:result|error)"`)
+	replyAtHead = regexp.MustCompile(`^\{(?:` + versionMember + `,)?\s*"(?:result|error)"\s*:\s*\{`)
+	idAtTail    = regexp.MustCompile(`,\s*"id"\s*:\s*("?\d+"?)\s*(?:,` + versionMember + `)?\}$`)
+)
+
+// addressee tells from its two ends whether what cannot be parsed was meant as a reply, and to whom; zero is unknown.
+func addressee(data []byte) (id int64, isReply bool) {
+	data = trim(data)
+	head, tail := data[:min(len(data), edgeBytes)], data[max(0, len(data)-edgeBytes):]
+	if match := idAtHead.FindSubmatch(head); match != nil {
+		return number(match[1]), true
+	}
+	if !replyAtHead.Match(head) {
+		return 0, false
+	}
+	if match := idAtTail.FindSubmatch(tail); match != nil {
+		return number(match[1]), true
+	}
+	return 0, true
+}
+
+// A walk reads JSON in place.
+type walk struct {
+	*jsontext.Decoder
+	data []byte
+}
+
+func newWalk(data []byte, options ...jsontext.Options) walk {
+	return walk{jsontext.NewDecoder(bytes.NewBuffer(data), options...), data}
+}
+
+// value gives the span of the next value, or nil for null.
+func (w walk) value() (jsontext.Value, error) {
+	v, err := w.ReadValue()
+	if err != nil || v.Kind() == 'n' {
+		return nil, err
+	}
+	end := int(w.InputOffset())
+	return w.data[end-len(v) : end : end], nil
+}
+
+// object calls member, which must read one value, for each name. It skips a value that is not an object.
+func (w walk) object(member func(name string) error) error {
+	return w.each('{', '}', func() error {
+		name, err := w.ReadToken()
+		if err != nil {
+			return err
+		}
+		return member(name.String())
+	})
+}
+
+func (w walk) each(open, shut jsontext.Kind, item func() error) error {
+	if w.PeekKind() != open {
+		return w.SkipValue()
+	}
+	_, err := w.ReadToken()
+	for err == nil && w.PeekKind() != shut {
+		err = item()
+	}
+	if err == nil {
+		_, err = w.ReadToken()
+	}
+	return err
+}

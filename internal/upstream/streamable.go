@@ -1,0 +1,156 @@
+package upstream
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	maxErrorBytes = 128 << 10
+)
+
+// streamable is the Streamable HTTP transport. Each call has a request of its own,
+// so ending the session leaves the calls that are under way alone.
+type streamable struct {
+	*session
+	id atomic.Pointer[string]
+}
+
+func openStreamable(_ context.Context, s *session) *failure {
+	s.link = &streamable{session: s}
+	return nil
+}
+
+func (l *streamable) request(method string, r *request) *http.Request {
+	web := l.client.web
+	out := web.request(method, web.url, r.body)
+	if id := l.id.Load(); id != nil {
+		out.Header.Set(sessionHeader, *id)
+	}
+	if version := l.revision(); version != "" {
+		out.Header.Set("Mcp-Protocol-Version", version)
+	}
+	if l.modern() {
+		l.client.addModernHeaders(out.Header, r)
+	}
+	return out
+}
+
+func (l *streamable) send(ctx context.Context, r *request) *failure {
+	got, f := l.client.web.do(ctx, l.request(http.MethodPost, r), false)
+	if f != nil {
+		return f
+	}
+	defer got.close()
+	if !got.ok() {
+		return statusFailure(got.status)
+	}
+	return nil
+}
+
+func (l *streamable) exchange(ctx context.Context, r *request) (*message, *failure) {
+	got, f := l.client.web.do(ctx, l.request(http.MethodPost, r), r.once)
+	if f != nil {
+		// A server with no sessions has no other way to show that it restarted.
+		if ctx.Err() == nil && l.id.Load() == nil {
+			l.end()
+		}
+		return nil, f
+	}
+	defer got.close()
+	if id := got.header.Get(sessionHeader); id != "" && r.method == methodInitialize && got.ok() {
+		l.id.Store(&id)
+	}
+	switch {
+	case !got.ok():
+		return l.readError(got, r)
+	case got.isStream():
+		return l.readEvents(got, r)
+	}
+	data, err := got.all(l.client.limits.ReplyBytes)
+	if err != nil {
+		return nil, readFailure(err)
+	}
+	if m := parseMessage(data); m != nil && answers(m, r) {
+		return m, nil
+	}
+	return nil, &failure{problem: unreadable, mismatch: true}
+}
+
+// answers allows for an error with no id, which a server sends when it could not read the request.
+func answers(m *message, r *request) bool {
+	return m.isReply() && (number(m.id) == r.id || m.id == nil && m.fault.Kind() == '{')
+}
+
+func readFailure(err error) *failure {
+	if errors.Is(err, errOversized) {
+		return tooLarge.failure()
+	}
+	return interrupted.failure()
+}
+
+// readError takes from the body of an HTTP error only a JSON-RPC error that bears the request's id.
+func (l *streamable) readError(got *response, r *request) (*message, *failure) {
+	hasID := l.id.Load() != nil
+	if got.status == http.StatusNotFound && hasID {
+		l.end()
+		return nil, &failure{problem: sessionLost, stale: true}
+	}
+	f := statusFailure(got.status)
+	if f.problem == redirected || f.problem == denied {
+		return nil, f
+	}
+	// Many servers say 400 for a session that they do not know.
+	if f.mismatch && !r.opening && !l.modern() {
+		l.end()
+	}
+	if data, err := got.all(maxErrorBytes); err == nil {
+		if m := parseMessage(data); m != nil && m.isReply() && m.fault != nil && number(m.id) == r.id {
+			return m, nil
+		}
+	}
+	if f.mismatch && !r.opening {
+		l.end()
+		f.stale = r.method == methodList
+	}
+	return nil, f
+}
+
+func (l *streamable) readEvents(got *response, r *request) (*message, *failure) {
+	events := newScanner(got, l.client.limits.ReplyBytes)
+	defer events.release()
+	events.impatient = true
+	progress := func(id int64, p Progress) {
+		if id == r.id && r.progress != nil {
+			r.progress(p)
+		}
+	}
+	ending := interrupted
+	for {
+		name, event, err := events.event()
+		switch {
+		case errors.Is(err, errOversized):
+			return nil, tooLarge.failure()
+		case err != nil:
+			return nil, ending.failure()
+		case name == "endpoint":
+			return nil, &failure{problem: noService, mismatch: true}
+		}
+		switch m := parseMessage(event.data); {
+		case m == nil:
+			if _, isReply := addressee(event.data); isReply {
+				return nil, unreadable.failure()
+			}
+			if len(event.data) > 0 {
+				ending = unreadable
+			}
+		case answers(m, r):
+			return m, nil
+		case !m.isReply():
+			l.heed(m, progress)
+		}
+	}
+}

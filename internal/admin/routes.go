@@ -8,6 +8,7 @@ import (
 
 	"zavesa/internal/access"
 	"zavesa/internal/manage"
+	"zavesa/internal/recipe"
 	"zavesa/internal/rules"
 )
 
@@ -85,6 +86,19 @@ func baseRoutes(s *manage.Service) map[string]methods {
 		},
 		"onec/{name}/leaks": {
 			post: show(func(r request) (any, error) { return s.Leaks(r.Context(), r.actor, r.name(), nil) }),
+		},
+		"recipes": {
+			get: list("recipes", func(r request) ([]recipe.Recipe, error) { return s.Recipes(r.Context(), r.actor) }),
+		},
+		"recipes/{name}": {
+			put: withBody(s, manage.RecipePut, http.StatusOK, func(r request, b recipe.Recipe) (any, error) {
+				if r.renames(b.Name) {
+					return nil, errRename
+				}
+				b.Name = r.name()
+				return s.PutRecipe(r.Context(), r.actor, b)
+			}),
+			remove: deletion(func(r request) error { return s.DeleteRecipe(r.Context(), r.actor, r.name()) }),
 		},
 		"rules": {
 			get: list("rules", func(r request) ([]rules.Rule, error) { return s.Rules(r.Context(), r.actor) }),

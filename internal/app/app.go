@@ -93,12 +93,14 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 		Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values}, Rules: book, People: &survey.People{},
 		Gate: wayIn, Drafts: drafts, ApproveURL: func(id string) string { return g.url + "/web/drafts/" + id },
 	}
+	limits := dispatch.DefaultLimits(int(o.Settings.RateLimit))
+	limits.Patience = o.Settings.AnswerWithin
 	g.dispatcher = dispatch.New(dispatch.Options{
 		People: people, Bases: bases, Tools: box.Tools(), Sources: []dispatch.Source{tools.Operations{Box: box}},
 		Masker: func(ctx context.Context, level call.Strictness) (egress.Masker, error) {
 			return book.Masker(ctx, rules.Use{Strictness: level})
 		},
-		Exit: wayOut, Log: o.Log, Limits: dispatch.DefaultLimits(int(o.Settings.RateLimit)),
+		Exit: wayOut, Log: o.Log, Limits: limits,
 	})
 	return g
 }

@@ -13,10 +13,10 @@ import (
 // floors go from the ground up. A package imports only from its own floor and those below.
 var floors = [][]string{
 	{"call", "config", "seal", "store", "token", "license", "odata", "upstream"},
-	{"mask", "fields", "pii"},
-	{"access", "infobase", "audit", "vault", "rules", "operation"},
+	{"mask", "fields", "pii", "sums"},
+	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe"},
 	{"egress", "guard", "survey", "gate"},
-	{"dispatch", "tools", "manage", "draft"},
+	{"dispatch", "tools", "manage", "draft", "search"},
 	{"mcpserver", "admin", "bridge", "webguard"},
 	{"app", "cli", "onecsim"},
 }
@@ -26,7 +26,7 @@ var onlyImports = map[string][]string{
 	// A transport has no way to data but a value that egress made.
 	"mcpserver": {"call", "egress", "bridge"},
 	"bridge":    {},
-	"admin":     {"call", "access", "manage", "rules", "operation", "draft"},
+	"admin":     {"call", "access", "manage", "rules", "operation", "draft", "recipe"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
 	"mask":     {"call", "token", "fields", "pii"},
 	"fields":   {"call", "token", "pii"},
@@ -39,7 +39,7 @@ var onlyImports = map[string][]string{
 var onlyImportedBy = map[string][]string{
 	// The SDK would send any string.
 	"github.com/modelcontextprotocol/go-sdk": {"mcpserver"},
-	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "operation", "guard", "gate", "survey", "draft", "tools", "manage", "app"},
+	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "operation", "recipe", "search", "guard", "gate", "survey", "draft", "tools", "manage", "app"},
 	"zavesa/internal/gate":                   {"draft", "tools", "manage", "app"},
 	"zavesa/internal/license":                {"config", "manage", "app"},
 	"zavesa/internal/tools":                  {"dispatch", "app"},

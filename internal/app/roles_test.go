@@ -19,6 +19,8 @@ func TestRoleByTool(t *testing.T) {
 	w := start(t)
 	calls := map[string]args{
 		"onec_bases":    {},
+		"onec_report":   {},
+		"onec_search":   {"text": "ООО Ромашка"},
 		"onec_find":     {"text": "склады"},
 		"onec_describe": {"entity": people},
 		"onec_query":    {"entity": people, "top": 1},

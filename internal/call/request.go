@@ -16,6 +16,8 @@ type Request struct {
 	Door      Door
 	Tool      string
 	Arguments []byte
+	// Progress is set if the client asked to be told. A total of 0 is not known.
+	Progress func(done, total float64)
 }
 
 // A Tool is what an assistant is told of a tool.

@@ -34,6 +34,8 @@ type Settings struct {
 	// DraftTTL is how long a draft waits for approval, and WriteTimeout how long a write for its answer.
 	DraftTTL     time.Duration `env:"ZAVESA_DRAFT_TTL" envDefault:"24h"`
 	WriteTimeout time.Duration `env:"ZAVESA_WRITE_TIMEOUT" envDefault:"60s"`
+	// AnswerWithin is how long a call works before it answers still_running.
+	AnswerWithin time.Duration `env:"ZAVESA_ANSWER_WITHIN" envDefault:"45s"`
 	// LicenseKey is the public key of whoever issues licences.
 	LicenseKey ed25519.PublicKey
 
@@ -47,8 +49,8 @@ func Load(environ []string) (Settings, error) {
 	s, err := env.ParseAsWithOptions[Settings](env.Options{Environment: variables})
 	if wrong, ok := errors.AsType[env.ParseError](err); ok && wrong.Name == "RateLimit" {
 		return Settings{}, errors.New("ZAVESA_RATE_LIMIT must be a whole number of calls a minute, or 0 for no limit")
-	} else if err != nil || s.DraftTTL <= 0 || s.WriteTimeout <= 0 {
-		return Settings{}, errors.New("ZAVESA_DRAFT_TTL and ZAVESA_WRITE_TIMEOUT must be lengths of time, such as 90s or 48h")
+	} else if err != nil || min(s.DraftTTL, s.WriteTimeout, s.AnswerWithin) <= 0 {
+		return Settings{}, errors.New("ZAVESA_DRAFT_TTL, ZAVESA_WRITE_TIMEOUT and ZAVESA_ANSWER_WITHIN must be lengths of time, such as 90s or 48h")
 	}
 	if s.PublicURL != "" {
 		u, err := url.Parse(s.PublicURL)

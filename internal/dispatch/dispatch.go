@@ -44,10 +44,13 @@ type Options struct {
 type Dispatcher struct {
 	Options
 	limiter *limiter
+	jobs    jobs
 }
 
 // New returns a dispatcher.
-func New(o Options) *Dispatcher { return &Dispatcher{Options: o, limiter: newLimiter(o.Limits)} }
+func New(o Options) *Dispatcher {
+	return &Dispatcher{Options: o, limiter: newLimiter(o.Limits), jobs: jobs{parked: map[jobKey]*job{}}}
+}
 
 // List gives the tools that the key's holder may call now.
 func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (egress.Listing, error) {
@@ -98,16 +101,7 @@ func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Repl
 
 var errPanic = errors.New("a tool panicked")
 
-func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Outcome) (err error) {
-	defer func() {
-		// A panic's value can hold data, so only its type is kept.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w with a value of type %T", errPanic, cause)
-		}
-	}()
-	ctx, cancel := context.WithTimeout(ctx, d.Limits.CallTimeout)
-	defer cancel()
-
+func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Outcome) error {
 	if !mayEnter(o.Caller, request.Door) {
 		return lacks(call.DevUse)
 	}
@@ -118,6 +112,21 @@ func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Ou
 	if o.Tool = tool.Name; !o.Caller.Can(tool.Needs) {
 		return lacks(tool.Needs)
 	}
+	if tool.ReadOnly {
+		return d.read(ctx, tool, request, o)
+	}
+	ctx, cancel := context.WithTimeout(ctx, d.Limits.Patience)
+	defer cancel()
+	return runSafely(ctx, tool, o)
+}
+
+func runSafely(ctx context.Context, tool *tools.Tool, o *egress.Outcome) (err error) {
+	defer func() {
+		// A panic's value can hold data, so only its type is kept.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w with a value of type %T", errPanic, cause)
+		}
+	}()
 	return tool.Run(ctx, o)
 }
 

@@ -16,13 +16,20 @@ type Limits struct {
 	CallsPerMinute int
 	// InFlight is for all keys together.
 	InFlight int
-	// CallTimeout bounds a tool's own work.
-	CallTimeout time.Duration
+	// Patience is how long a call waits for its tool. A read then goes on as a job.
+	Patience time.Duration
+
+	// Jobs, JobsPerUser and JobBytes bound the reads that go on, and their waiting results.
+	Jobs, JobsPerUser, JobBytes int
+	JobTimeout, JobKept         time.Duration
 }
 
 // DefaultLimits leave time to mask and record before a client gives up, after 60 seconds.
 func DefaultLimits(callsPerMinute int) Limits {
-	return Limits{CallsPerMinute: callsPerMinute, InFlight: 256, CallTimeout: 50 * time.Second}
+	return Limits{
+		CallsPerMinute: callsPerMinute, InFlight: 256, Patience: 45 * time.Second,
+		Jobs: 32, JobsPerUser: 4, JobBytes: 256 << 20, JobTimeout: 10 * time.Minute, JobKept: 5 * time.Minute,
+	}
 }
 
 type limiter struct {

@@ -42,6 +42,10 @@ type Outcome struct {
 	Caller call.Caller
 	// Masker follows the caller's strictness and the rules in force. Without one, nothing leaves.
 	Masker Masker
+	// Remask, if set, gives the masker anew for an answer that had to wait.
+	Remask func(context.Context) (Masker, error)
+	// Progress, if set, tells the caller how far the work is.
+	Progress func(done, total float64)
 	// Base, Tool and Detail go into the record as they are: they must be names
 	// that the gateway knows, not the caller's text.
 	Base, Tool, Detail string
@@ -54,9 +58,19 @@ type Outcome struct {
 	Body   []byte
 	Source mask.Source
 	Layout Layout
+	// Parts are more documents, each masked by its own source. Assemble then makes
+	// the answer of the masked body and parts; it must add nothing else from 1C but keys and sums.
+	Parts    []Part
+	Assemble func(body []byte, parts [][]byte) ([]byte, error)
 
 	// Refusal, if set, goes out instead of Body.
 	Refusal *call.Refusal
+}
+
+// A Part is JSON that has a source of its own.
+type Part struct {
+	Body   []byte
+	Source mask.Source
 }
 
 var errMasking = errors.New("masking failed")

@@ -67,7 +67,7 @@ func (p *pass) run(ctx context.Context, m Masker, timeout time.Duration) ([]byte
 
 func (p *pass) mask(ctx context.Context, m Masker) ([]byte, error) {
 	if p.Refusal == nil {
-		return m.JSON(ctx, p.Body, p.Source, p.tokenize)
+		return p.maskAnswer(ctx, m)
 	}
 	// Whatever is personal in the gateway's own words can only be the caller's text.
 	text, err := m.Text(ctx, strings.TrimSpace(p.Refusal.Cause+" "+p.Refusal.Remedy), p.hide)
@@ -76,6 +76,20 @@ func (p *pass) mask(ctx context.Context, m Masker) ([]byte, error) {
 	}
 	quote, err := p.maskQuote(ctx, m)
 	return []byte(string(p.Refusal.Code) + ": " + text + quote), err
+}
+
+func (p *pass) maskAnswer(ctx context.Context, m Masker) ([]byte, error) {
+	body, err := m.JSON(ctx, p.Body, p.Source, p.tokenize)
+	parts := make([][]byte, len(p.Parts))
+	for i := 0; err == nil && i < len(parts); i++ {
+		source := p.Parts[i].Source
+		source.Restored = p.Source.Restored
+		parts[i], err = m.JSON(ctx, p.Parts[i].Body, source, p.tokenize)
+	}
+	if err != nil || p.Assemble == nil {
+		return body, err
+	}
+	return p.Assemble(body, parts)
 }
 
 func (p *pass) maskQuote(ctx context.Context, m Masker) (string, error) {

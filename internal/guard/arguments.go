@@ -29,6 +29,9 @@ func (r *reading) arguments(request Request) (args []odata.Arg, err error) {
 	if records := r.schema.Set(request.Set.Name + "_RecordType"); records != nil {
 		s.rows[1] = records.Row
 	}
+	if request.Params, err = withPeriod(request); err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Sorted(maps.Keys(request.Params)) {
 		param, err := findParam(request.Function, name)
 		if err != nil {

@@ -11,7 +11,8 @@ import (
 // GuessesPerHour is how many clear values a user may compare with masked fields.
 const GuessesPerHour = 300
 
-func (c *Check) guess(value string) {
+// Guess notes a clear value that is compared with hidden ones. [Check.Spend] pays for it.
+func (c *Check) Guess(value string) {
 	if !slices.Contains(c.guessed, value) {
 		c.guessed = append(c.guessed, value)
 	}

@@ -101,25 +101,23 @@ func (col *column) step(name string) {
 
 func (s scope) rowWith(name string) *odata.Row {
 	for _, row := range s.rows {
-		if row.Link(name) != nil || row.Field(name) != nil || row.Field(name+keySuffix) != nil {
+		if row.Find(name) != nil {
 			return row
 		}
 	}
 	return s.rows[0]
 }
 
-// Field finds an open field by its name, or a reference by its name without _Key.
+// Field finds an open field as a person types it.
 func (c *Check) Field(row *odata.Row, name string) (*odata.Field, error) {
-	for _, field := range []*odata.Field{row.Field(name), row.Link(name), row.Field(name + keySuffix)} {
-		if field != nil {
-			return field, c.OpenField(row, field)
-		}
+	if field := row.Find(name); field != nil {
+		return field, c.OpenField(row, field)
 	}
 	if name == presentation || strings.HasSuffix(name, presentationSuffix) {
 		return nil, notAllowed("Используйте саму ссылку (X_Key) или поле связанного объекта (X/Description).",
 			"Представление %s можно только выбрать в select.", name)
 	}
-	return nil, invalid(describeHint, "В %s нет поля «%s».", row.Entity, name)
+	return nil, invalid(odata.Nearest(name, row.Names())+describeHint, "В %s нет поля «%s».", row.Entity, name)
 }
 
 // enter gives the row behind a reference or a tabular section.

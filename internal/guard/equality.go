@@ -45,7 +45,7 @@ func (c *Check) wholeValues(ctx context.Context, col column, verdict fields.Verd
 	}
 	literal, err := fit(col.field, literal)
 	if err == nil && literal.Kind != filter.Null && c.masker.Hides(col.row.Entity, col.field.Name, literal.Text) {
-		c.guess(literal.Text)
+		c.Guess(literal.Text)
 	}
 	return []filter.Literal{literal}, err
 }

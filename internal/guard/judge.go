@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"zavesa/internal/mask"
+	"zavesa/internal/odata"
 	"zavesa/internal/token"
 )
 
@@ -28,7 +29,7 @@ type Row struct {
 
 // Screens reports whether some rows that 1C finds may fail [Plan.Judge], so
 // that 1C can neither count nor page them.
-func (p *Plan) Screens() bool { return p.Pay != nil || p.Searches() }
+func (p *Plan) Screens() bool { return p.Pay != nil || p.Owners != nil || p.Searches() }
 
 // Searches reports whether the filter searches a text that may have masked parts.
 func (p *Plan) Searches() bool { return !isPlain(p.Branches) }
@@ -42,12 +43,9 @@ func (p *Plan) Judge(ctx context.Context, branch Branch, raw jsontext.Value) (ro
 	if len(branch.searches) == 0 && p.Sorting == SortedByBase {
 		return row, true, nil
 	}
-	source := mask.Source{Entity: p.Source.Entity, Links: p.Source.Links}
-	masked, err := p.masker.JSON(ctx, raw, source, func(mask.Hit) string { return string(barrier) })
-	if err != nil {
-		return Row{}, false, fmt.Errorf("%w: %w", ErrJudging, err)
+	if row.masked, err = p.barred(ctx, raw); err != nil {
+		return Row{}, false, err
 	}
-	row.masked = strings.ReplaceAll(string(masked), token.Withheld, string(barrier))
 	members := membersOf(jsontext.Value(row.masked))
 	for _, s := range branch.searches {
 		if !slices.ContainsFunc(members.texts(s.route), s.pattern.MatchString) {
@@ -58,6 +56,24 @@ func (p *Plan) Judge(ctx context.Context, branch Branch, raw jsontext.Value) (ro
 		row.sortValues = append(row.sortValues, key.valueOf(members.text(key.route...)))
 	}
 	return row, true, nil
+}
+
+// barred gives the row with a barrier in place of all that is hidden.
+func (p *Plan) barred(ctx context.Context, raw jsontext.Value) (string, error) {
+	source := mask.Source{Entity: p.Source.Entity, Links: p.Source.Links}
+	masked, err := p.masker.JSON(ctx, raw, source, func(mask.Hit) string { return string(barrier) })
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", ErrJudging, err)
+	}
+	return strings.ReplaceAll(string(masked), token.Withheld, string(barrier)), nil
+}
+
+// OpenText gives the pieces of an item's field that the caller may see, and whether there is more to it.
+func (c *Check) OpenText(ctx context.Context, set *odata.Set, item jsontext.Value, field string) (open []string, hides bool, err error) {
+	plan := Plan{Source: mask.Source{Entity: set.Name, Links: c.schema}, masker: c.masker}
+	masked, err := plan.barred(ctx, item)
+	open = strings.Split(membersOf(jsontext.Value(masked)).text(field), string(barrier))
+	return open, len(open) > 1, err
 }
 
 type members map[string]jsontext.Value

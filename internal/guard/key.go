@@ -57,7 +57,7 @@ func (c *Check) keyValue(ctx context.Context, col column, literal filter.Literal
 		return filter.Literal{}, err
 	}
 	if col.field.Type == odata.String && !c.isImpersonal(col, literal.Text) {
-		c.guess(literal.Text)
+		c.Guess(literal.Text)
 	}
 	return fit(col.field, literal)
 }

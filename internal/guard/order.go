@@ -153,11 +153,7 @@ func (c *Check) tieBreakers(q odata.Query) (key []column, tellsNames bool) {
 // Compare orders two rows that the gateway sorts.
 func (p *Plan) Compare(a, b Row) int {
 	for i, key := range p.sortKeys {
-		order := cmp.Or(a.sortValues[i].number.Cmp(b.sortValues[i].number), strings.Compare(a.sortValues[i].text, b.sortValues[i].text))
-		if key.descending {
-			order = -order
-		}
-		if order != 0 {
+		if order := a.sortValues[i].compare(b.sortValues[i], key.descending); order != 0 {
 			return order
 		}
 	}
@@ -170,11 +166,18 @@ type sortValue struct {
 	text   string
 }
 
+func (v sortValue) compare(other sortValue, descending bool) int {
+	if descending {
+		v, other = other, v
+	}
+	return cmp.Or(v.number.Cmp(other.number), strings.Compare(v.text, other.text))
+}
+
 func (k sortKey) valueOf(text string) sortValue {
 	if number, ok := parseAmount(text); ok && k.numeric {
 		return sortValue{number: number}
 	}
-	return sortValue{text: strings.ReplaceAll(strings.ToLower(text), "ё", "е")}
+	return sortValue{text: odata.Fold(text)}
 }
 
 // parseAmount refuses an exponent that would take decimal arithmetic forever to align.

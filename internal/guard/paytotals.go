@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"zavesa/internal/odata"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/shopspring/decimal"
 )
@@ -68,14 +70,21 @@ func (s *PayScreen) add(row members, group string) {
 }
 
 // Totals gives a row for each account or kind of operation that was withheld, with its sums.
-func (s *PayScreen) Totals() []map[string]jsontext.Value {
-	var rows []map[string]jsontext.Value
+func (s *PayScreen) Totals() (rows []jsontext.Value) {
 	for _, group := range slices.Sorted(maps.Keys(s.totals)) {
 		row := maps.Clone(s.totals[group].group)
 		for name, sum := range s.totals[group].sums {
 			row[name] = jsontext.Value(sum.String())
 		}
-		rows = append(rows, row)
+		rows = append(rows, odata.Object(row).JSON())
 	}
 	return rows
+}
+
+// Sum gives what the withheld rows add to a field, and whether the caller may know it.
+func (s *PayScreen) Sum(field string) (sum decimal.Decimal, known bool) {
+	for _, total := range s.totals {
+		sum = sum.Add(total.sums[field])
+	}
+	return sum, s.Summed && slices.Contains(s.amounts, field)
 }

@@ -22,6 +22,12 @@ type Request struct {
 	Params         map[string]string
 	Filter, Order  string
 	Select, Expand []string
+	Period         *filter.Period
+	// Include names the kinds of row that are wanted though left out by default.
+	Include      []string
+	GroupBy, Sum []string
+	// Section, if set, has its rows counted in place of their owners.
+	Section string
 	// Chart reads a chart of accounts, to tell which accounts are payroll.
 	Chart func(context.Context, *odata.Set) ([]Account, error)
 }
@@ -36,10 +42,18 @@ type Plan struct {
 	Sorting  Sorting
 	// OpenOrder is the order asked for, if 1C may apply it.
 	OpenOrder []filter.Order
+	// Row is the shape of the rows.
+	Row *odata.Row
 	// Source is for masking the rows that pass.
 	Source mask.Source
 	// Pay is set if rows of payroll must be kept from the caller.
 	Pay *PayScreen
+	// Owners, if set, finds the objects whose section rows alone count.
+	Owners *odata.Query
+	// Sums is set if the rows are to be grouped.
+	Sums *SumPlan
+	// Notes tell the caller what was left out.
+	Notes []string
 
 	masker   *mask.Masker
 	sortKeys []sortKey
@@ -68,12 +82,21 @@ func (c *Check) Plan(ctx context.Context, request Request) (*Plan, error) {
 		return nil, notAllowed("Перенесите остальные условия в Condition или сделайте два вызова.",
 			"В итогах через or можно соединять только поиски по тексту, без других условий в filter.")
 	}
+	if err := r.narrow(plan, root, request); err != nil {
+		return nil, err
+	}
 	for _, branch := range plan.Branches {
 		for _, s := range branch.searches {
 			if err := c.project(root, s.route, false); err != nil {
 				return nil, err
 			}
 		}
+	}
+	if request.IsSum() {
+		if err := r.planSums(plan, root, request); err != nil {
+			return nil, err
+		}
+		return plan, r.finish(plan, root, request)
 	}
 	var orders []filter.Order
 	if strings.TrimSpace(request.Order) != "" {
@@ -105,6 +128,7 @@ func (c *Check) newPlan(request Request) (*Plan, *projection, error) {
 		Query:    odata.Query{Set: request.Set, Function: request.Function},
 		Branches: plain(nil),
 		Source:   mask.Source{Entity: row.Entity, Links: c.schema},
+		Row:      row,
 		masker:   c.masker,
 	}, &projection{row: row, grouped: request.Function != nil}, nil
 }
@@ -130,6 +154,9 @@ func (r *reading) finish(plan *Plan, root *projection, request Request) (err err
 }
 
 func (c *Check) selection(root *projection, request Request) error {
+	if request.IsSum() {
+		return nil
+	}
 	selects := request.Select
 	if len(selects) == 0 {
 		// One document's sections can weigh megabytes, so they come only when named.

@@ -113,7 +113,7 @@ func (c *Check) project(root *projection, path []string, shown bool) error {
 			p.member(field.Name, shown)
 		}
 	case field.Section != nil:
-		return c.project(p, []string{name, everything}, shown)
+		return c.project(p, []string{field.Name, everything}, shown)
 	default:
 		p.member(field.Name, shown)
 	}

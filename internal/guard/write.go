@@ -34,7 +34,7 @@ func (c *Check) Written(ctx context.Context, name, text string, types []pii.Type
 // Offer counts a clear value for a masked field as a guess, since its token can be read afterwards.
 func (c *Check) Offer(row *odata.Row, field *odata.Field, text string) {
 	if c.Verdict(row, field).Treatment != fields.Scan && c.masker.Hides(row.Entity, field.Name, text) {
-		c.guess(text)
+		c.Guess(text)
 	}
 }
 
@@ -53,15 +53,4 @@ func (c *Check) OpenObject(set *odata.Set, object odata.Object) error {
 		return call.Refuse(call.Forbidden, "Это выплата зарплаты отдельному человеку.", askForPayroll)
 	}
 	return nil
-}
-
-// NameEvidence lists the fields that give an item's name, and those by which that name is masked.
-func NameEvidence(set *odata.Set) []string {
-	names := set.NameFields()
-	for _, name := range fields.Evidence(set.Name) {
-		if field := set.Row.Field(name); field != nil && field.Section == nil && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -56,6 +56,10 @@ var (
 	OperationPut    = action("operation.put", call.SettingsManage)
 	OperationDelete = action("operation.delete", call.SettingsManage)
 
+	RecipeRead   = action("recipe.read", call.SettingsManage)
+	RecipePut    = action("recipe.put", call.SettingsManage)
+	RecipeDelete = action("recipe.delete", call.SettingsManage)
+
 	DraftList    = action("draft.list", call.DraftsApprove)
 	DraftRead    = action("draft.read", call.DraftsApprove)
 	DraftApprove = action("draft.approve", call.DraftsApprove)

@@ -62,7 +62,14 @@ func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
 func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
 	defer s.survive("tools/call", func() { result = resultOf(egress.Plain(call.MaskingFailed)) })
 	v := visitOf(ctx)
+	var progress func(done, total float64)
+	if asked := req.Params.GetProgressToken(); asked != nil {
+		progress = func(done, total float64) {
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: asked, Progress: done, Total: total})
+		}
+	}
 	return resultOf(s.opts.Dispatcher.Call(ctx, call.Request{
+		Progress:  progress,
 		KeyID:     v.keyID,
 		Door:      v.door,
 		Tool:      ctx.Value(calledNameKey{}).(string),

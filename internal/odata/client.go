@@ -37,6 +37,21 @@ func (c *Client) Rows(ctx context.Context, q Query) ([]jsontext.Value, error) {
 	return readRows(body, c.pool.limits)
 }
 
+// Each visits all of a query's rows, which must be ordered by the whole key. The
+// first request is for q.Top of them, and each further one for chunk. A virtual table is read in one.
+func (c *Client) Each(ctx context.Context, q Query, chunk int, visit func(jsontext.Value) error) error {
+	for {
+		rows, err := c.Rows(ctx, q)
+		for i := 0; err == nil && i < len(rows); i++ {
+			err = visit(rows[i])
+		}
+		if err != nil || q.Function != nil || len(rows) != q.Top {
+			return err
+		}
+		q.Skip, q.Top = q.Skip+len(rows), chunk
+	}
+}
+
 // Count tells how many rows pass the query's filter, whatever its columns, order and page.
 func (c *Client) Count(ctx context.Context, q Query) (int, error) {
 	a, err := q.address()

@@ -39,7 +39,7 @@ func DefaultLimits() Limits {
 	return Limits{
 		InFlight: 4, Queue: 64,
 		ReplyBytes: 64 << 20, Rows: 1_000_000, Nesting: 200,
-		RequestTimeout: 2 * time.Minute, SchemaTimeout: 5 * time.Minute,
+		RequestTimeout: 5 * time.Minute, SchemaTimeout: 5 * time.Minute,
 		SchemaTTL: 30 * time.Minute, FailureTTL: 3 * time.Second, RefreshInterval: time.Minute,
 	}
 }

@@ -8,13 +8,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"zavesa/internal/call"
-	"zavesa/internal/fields"
 	"zavesa/internal/guard"
 	"zavesa/internal/mask"
 	"zavesa/internal/odata"
@@ -134,24 +133,19 @@ func readPeople(ctx context.Context, client *odata.Client) (*roster.Roster, erro
 	}
 	catalogs, total := 0, 0
 	for _, set := range schema.Sets() {
-		if !holdsPeople(masker, set) {
+		if !guard.HoldsPeople(set) {
 			continue
 		}
 		catalogs++
-		for query := namesQuery(set); ; query.Skip += chunk {
-			rows, err := client.Rows(ctx, query)
-			for i := 0; err == nil && i < len(rows); i++ {
-				_, err = masker.JSON(ctx, rows[i], mask.Source{Entity: set.Name}, add)
+		err := client.Each(ctx, namesQuery(set), chunk, func(row jsontext.Value) error {
+			if total++; total > maxPeople {
+				return call.Refuse(call.TooLarge, fmt.Sprintf("В её справочниках больше %d записей.", maxPeople), turnItOff)
 			}
-			if err != nil {
-				return nil, err
-			}
-			if total += len(rows); total > maxPeople {
-				return nil, call.Refuse(call.TooLarge, fmt.Sprintf("В её справочниках больше %d записей.", maxPeople), turnItOff)
-			}
-			if len(rows) != chunk {
-				break
-			}
+			_, err := masker.JSON(ctx, row, mask.Source{Entity: set.Name}, add)
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	if catalogs == 0 {
@@ -161,11 +155,6 @@ func readPeople(ctx context.Context, client *odata.Client) (*roster.Roster, erro
 }
 
 const turnItOff = "Владелец шлюза может выключить для базы mask_own_people."
-
-func holdsPeople(masker *mask.Masker, set *odata.Set) bool {
-	return strings.HasPrefix(set.Name, "Catalog_") && set.Owner == nil && set.Row.Field("Description") != nil &&
-		slices.Contains(masker.Verdict(set.Name, "Description", fields.Text).Types, pii.Person)
-}
 
 func namesQuery(set *odata.Set) odata.Query {
 	return odata.Query{Set: set, Select: guard.NameEvidence(set), Top: chunk, Order: []filter.Order{{Path: []string{"Ref_Key"}}}}

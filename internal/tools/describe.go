@@ -2,6 +2,9 @@ package tools
 
 import (
 	"context"
+	"regexp"
+	"slices"
+	"strings"
 
 	"zavesa/internal/egress"
 	"zavesa/internal/fields"
@@ -18,6 +21,7 @@ var typeNames = map[odata.Type]string{
 type describeArguments struct {
 	Base   string `json:"base"`
 	Entity string `json:"entity"`
+	Text   string `json:"text"`
 	Skip   amount `json:"skip"`
 }
 
@@ -27,6 +31,9 @@ type describeAnswer struct {
 	Key       []string       `json:"key"`
 	Functions []functionInfo `json:"functions,omitempty"`
 	Fields    []fieldInfo    `json:"fields"`
+	// OtherFields has, by type, the names of those that are not described.
+	OtherFields map[string]string `json:"other_fields,omitempty"`
+	Note        string            `json:"note,omitempty"`
 }
 
 type functionInfo struct {
@@ -47,15 +54,17 @@ type fieldInfo struct {
 	Withheld       bool       `json:"withheld,omitzero"`
 	Closed         bool       `json:"closed,omitzero"`
 	Columns        []string   `json:"columns,omitempty"`
+	// Values are those of an enumeration.
+	Values []string `json:"values,omitempty"`
 }
 
 func (b *Box) describeTool() Tool {
 	tool := reader("onec_describe", "Описание набора",
-		"Описывает набор: ключ, поля и их типы, связи (link — имя для expand и путей, entity — куда ведёт), табличные части и функции итогов. "+
+		"Описывает набор: ключ, поля и их типы, связи (link — имя для expand и путей, entity — куда ведёт), значения перечислений (values), табличные части и функции итогов. "+
 			"masked перечисляет типы токенов в маскируемом поле: его можно только сравнивать на равенство. "+
 			"companies_clear: названия организаций в поле открыты и по ним можно искать. "+
 			"У поля типа composite настоящий тип стоит в соседнем поле X_Type.",
-		map[string]schema{"base": baseArgument, "entity": entityArgument, "skip": skipArgument}, "base", "entity")
+		map[string]schema{"base": baseArgument, "entity": entityArgument, "skip": skipArgument, "text": text("Описать только поля с этими словами в имени.")}, "base", "entity")
 	tool.Run = b.describe
 	return tool
 }
@@ -75,7 +84,7 @@ func (b *Box) describe(ctx context.Context, o *egress.Outcome) error {
 		}
 		answer := describeAnswer{Entity: set.Name, Kind: kindOf(set), Key: set.Key}
 		for _, function := range set.Functions {
-			info := functionInfo{Name: function.Name, Columns: columnNames(function.Row)}
+			info := functionInfo{Name: function.Name, Columns: slices.DeleteFunc(function.Row.Names(), isPeriodicity)}
 			for _, param := range function.Params {
 				if guard.Offered(param) {
 					info.Params = append(info.Params, param.Name)
@@ -83,9 +92,11 @@ func (b *Box) describe(ctx context.Context, o *egress.Outcome) error {
 			}
 			answer.Functions = append(answer.Functions, info)
 		}
-		for _, field := range after(set.Row.Fields, int(args.Skip)) {
+		for _, field := range set.Row.Fields {
 			answer.Fields = append(answer.Fields, v.describeField(set.Row, field))
 		}
+		answer.narrow(stemsOf(args.Text))
+		answer.Fields = after(answer.Fields, int(args.Skip))
 		return answerAbout(o, answer, egress.Layout{List: "fields", Skip: int(args.Skip)})
 	})
 }
@@ -98,21 +109,56 @@ func (v *visit) describeField(row *odata.Row, field *odata.Field) fieldInfo {
 		Withheld:       verdict.Treatment == fields.Withhold,
 		Closed:         v.check.OpenField(row, field) != nil,
 	}
+	info.Values = v.schema.Members(row.Entity, field)
 	switch {
 	case field.Composite:
 		info.Type = "composite"
 	case field.Target != nil:
 		info.Entity = field.Target.Name
 	case field.Section != nil:
-		info.Entity, info.Columns = field.Section.Entity, columnNames(field.Section)
+		info.Entity, info.Columns = field.Section.Entity, field.Section.Names()
 	}
 	return info
 }
 
-func columnNames(row *odata.Row) []string {
-	names := make([]string, len(row.Fields))
-	for i, field := range row.Fields {
-		names[i] = field.Name
+// isPeriodicity picks the columns, such as MonthPeriod, that OData never fills.
+func isPeriodicity(column string) bool {
+	return strings.HasSuffix(column, "Period") && column != "Period"
+}
+
+var everydayField = regexp.MustCompile(`^([A-Za-z_]+|(Организация|Контрагент|Партнер|Договор|Склад|Номенклатура)(_Key)?|Сумма(Документа)?|ИНН|Статус|ВидОперации|Комментарий)$`)
+
+// narrow keeps the fields that have one of the stems. With none, it keeps a wide
+// object short: its everyday fields are described, and the rest only named.
+func (a *describeAnswer) narrow(stems []string) {
+	const wide, mostValues = 40, 20
+	if len(stems) > 0 {
+		a.Fields = slices.DeleteFunc(a.Fields, func(f fieldInfo) bool {
+			return !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(odata.Fold(f.Name), stem) })
+		})
+		return
 	}
-	return names
+	isWide := len(a.Fields) > wide
+	if isWide {
+		a.OtherFields, a.Note = map[string]string{}, "Полей много, поэтому часть только названа. Связи, значения и колонки любого поля даст аргумент text."
+	}
+	var kept []fieldInfo
+	for _, f := range a.Fields {
+		if len(f.Values) > mostValues {
+			f.Values = append(f.Values[:mostValues:mostValues], "…")
+		}
+		kind := f.Type
+		if len(f.Masked) > 0 {
+			kind = "masked"
+		} else if f.Closed || f.Withheld {
+			kind = "closed"
+		}
+		switch {
+		case !isWide || everydayField.MatchString(f.Name):
+			kept = append(kept, f)
+		case !strings.HasPrefix(f.Name, "Удалить") && !strings.HasSuffix(f.Name, "_Type"): // 1C marks obsolete fields so
+			a.OtherFields[kind] = strings.TrimSpace(a.OtherFields[kind] + " " + f.Name)
+		}
+	}
+	a.Fields = kept
 }

@@ -68,7 +68,7 @@ func (b *Box) draftTool() Tool {
 func (b *Box) draft(ctx context.Context, o *egress.Outcome) error {
 	// The gate speaks before any other fault of the arguments is named.
 	lenient, _ := odata.ParseObject(o.Arguments)
-	name := operation.Prefix + fold(strings.TrimSpace(lenient.Text("action")))
+	name := operation.Prefix + odata.Fold(strings.TrimSpace(lenient.Text("action")))
 	allowed, refused := b.allow(ctx, o, lenient.Text("base"), name)
 	args, err := decode[draftArguments](o.Arguments)
 	switch refusal, _ := errors.AsType[*call.Refusal](refused); {

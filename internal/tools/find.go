@@ -13,14 +13,17 @@ import (
 
 const setsPerAnswer = 40
 
-// kinds names the kinds of set as 1C's users know them.
-var kinds = map[string]string{
-	"Catalog": "справочник", "Document": "документ", "DocumentJournal": "журнал документов", "Constant": "константа",
-	"InformationRegister": "регистр сведений", "AccumulationRegister": "регистр накопления",
-	"AccountingRegister": "регистр бухгалтерии", "CalculationRegister": "регистр расчёта",
-	"ChartOfAccounts": "план счетов", "ChartOfCharacteristicTypes": "план видов характеристик",
-	"ChartOfCalculationTypes": "план видов расчёта", "BusinessProcess": "бизнес-процесс", "Task": "задача",
-	"ExchangePlan": "план обмена",
+// jargon gives, for the stem of an accountant's word, the stems under which 1C keeps such things.
+var jargon = map[string][]string{
+	"долг": {"расчетыс"}, "задолж": {"расчетыс"}, "дебитор": {"расчетыс"}, "кредитор": {"расчетыс"}, "должн": {"расчетыс"},
+	"покупател": {"клиент", "контрагент"}, "клиент": {"покупател", "контрагент"}, "поставщик": {"контрагент"},
+	"остат":  {"наскладах", "запасы", "товарыорганизаций"},
+	"продаж": {"реализац", "выручк", "расходнаянакл"}, "реализац": {"расходнаянакл"}, "отгруз": {"реализац", "расходнаянакл"}, "выручк": {"продаж"},
+	"закуп": {"поступлениетовар", "приобретение", "приходнаянакл"}, "покупк": {"поступлениетовар", "приобретение", "приходнаянакл"},
+	"товар": {"номенклатур"}, "ден": {"денежн"}, "платеж": {"расчетныйсчет", "расчетногосчет", "насчет", "сосчета"},
+	"оплат": {"расчетныйсчет", "расчетногосчет", "насчет", "сосчета"}, "выписк": {"расчетныйсчет", "расчетногосчет", "насчет", "сосчета"},
+	"провод": {"регистр бухгалтерии"}, "осв": {"регистр бухгалтерии"}, "сальдо": {"регистр бухгалтерии"},
+	"работник": {"сотрудник"}, "персонал": {"сотрудник"}, "люд": {"физическ"}, "физлиц": {"физическ"},
 }
 
 type findArguments struct {
@@ -30,10 +33,12 @@ type findArguments struct {
 }
 
 type findAnswer struct {
-	Sets     []setInfo `json:"sets"`
-	Count    int       `json:"count"`
-	NextSkip int       `json:"next_skip,omitzero"`
-	Note     string    `json:"note,omitempty"`
+	Sets  []setInfo `json:"sets"`
+	Count int       `json:"count"`
+	// Reports are the recipes of onec_report that the words suggest.
+	Reports  []string `json:"reports,omitempty"`
+	NextSkip int      `json:"next_skip,omitzero"`
+	Note     string   `json:"note,omitempty"`
 }
 
 type setInfo struct {
@@ -45,7 +50,7 @@ type setInfo struct {
 
 func (b *Box) findTool() Tool {
 	tool := reader("onec_find", "Поиск наборов данных",
-		"Ищет справочники, документы и регистры базы по словам из названия, например «контрагенты» или «реализация товаров». "+
+		"Ищет справочники, документы и регистры базы по словам из названия, например «реализации», «долги покупателей» или «Справочник.Контрагенты». "+
 			"Возвращает имена наборов (entity) для остальных инструментов; closed означает, что набор вам закрыт. Сами данные не ищет.",
 		map[string]schema{"base": baseArgument, "text": text("Слова из названия. Пустая строка перечислит все наборы."), "skip": skipArgument},
 		"base", "text")
@@ -59,8 +64,11 @@ func (b *Box) find(ctx context.Context, o *egress.Outcome) error {
 		return err
 	}
 	return b.inBase(ctx, o, args.Base, func(v *visit) error {
-		found := matchingSets(v.schema.Sets(), args.Text)
+		found := matchingSets(v.schema.Sets(), odata.SetName(strings.TrimSpace(args.Text)))
 		answer := findAnswer{Count: len(found)}
+		if answer.Reports, err = b.matchingRecipes(ctx, v, stemsOf(args.Text)); err != nil {
+			return err
+		}
 		if found = after(found, int(args.Skip)); len(found) > setsPerAnswer {
 			found, answer.NextSkip = found[:setsPerAnswer], int(args.Skip)+setsPerAnswer
 		}
@@ -77,23 +85,18 @@ func (b *Box) find(ctx context.Context, o *egress.Outcome) error {
 // matchingSets gives the sets that have the most of the words, whole objects and short names first.
 func matchingSets(sets []*odata.Set, text string) []*odata.Set {
 	stems := stemsOf(text)
-	var best []*odata.Set
+	scores := map[*odata.Set]int{}
 	most := min(len(stems), 1)
 	for _, set := range sets {
-		name := fold(set.Name + " " + kindOf(set))
-		matched := 0
+		name := odata.Fold(set.Name + " " + kindOf(set))
 		for _, stem := range stems {
-			if strings.Contains(name, stem) {
-				matched++
+			if strings.Contains(name, stem) || meansOneOf(stem, name) {
+				scores[set]++
 			}
 		}
-		if matched > most {
-			best, most = nil, matched
-		}
-		if matched == most {
-			best = append(best, set)
-		}
+		most = max(most, scores[set])
 	}
+	best := slices.DeleteFunc(slices.Clone(sets), func(set *odata.Set) bool { return scores[set] < most })
 	rank := func(set *odata.Set) int {
 		if set.Owner != nil {
 			return 1
@@ -106,10 +109,20 @@ func matchingSets(sets []*odata.Set, text string) []*odata.Set {
 	return best
 }
 
+func meansOneOf(stem, name string) bool {
+	for word, meanings := range jargon {
+		if (strings.HasPrefix(stem, word) || strings.HasPrefix(word, stem) && len(word)-len(stem) <= len("ел")) &&
+			slices.ContainsFunc(meanings, func(meaning string) bool { return strings.Contains(name, meaning) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // stemsOf drops the words' endings, so that «реализации» finds РеализацияТоваровУслуг.
 func stemsOf(text string) (stems []string) {
 	const maxWords, leastStem, longestEnding = 12, 4, 2
-	words := strings.FieldsFunc(fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(odata.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for _, word := range words[:min(len(words), maxWords)] {
 		runes := []rune(word)
 		if len(runes) > longestEnding || len(words) == 1 {
@@ -121,11 +134,12 @@ func stemsOf(text string) (stems []string) {
 
 func kindOf(set *odata.Set) string {
 	prefix, _, _ := strings.Cut(set.Name, "_")
+	kind, _ := odata.KindOf(prefix)
 	switch {
 	case set.Owner == nil:
-		return kinds[prefix]
+		return kind.Title
 	case strings.HasSuffix(set.Name, recordsSuffix):
-		return kinds[prefix] + ", записи"
+		return kind.Title + ", записи"
 	default:
 		return "табличная часть"
 	}

@@ -53,7 +53,15 @@ func (b *Box) get(ctx context.Context, o *egress.Outcome) error {
 		} else if !passes {
 			return call.Refuse(call.Forbidden, payNote, "Это право выдаёт владелец шлюза; общие суммы даст onec_query с отбором по периоду.")
 		}
-		o.Body, o.Source = object, plan.Source
+		names := v.newNamer()
+		names.collectAll(plan, []jsontext.Value{object})
+		o.Body, o.Source, o.Parts = object, plan.Source, names.fetch(ctx)
+		o.Assemble = func(body []byte, parts [][]byte) ([]byte, error) {
+			if err := names.learn(parts); err != nil {
+				return nil, err
+			}
+			return names.insert(set.Row, body)
+		}
 		return nil
 	})
 }

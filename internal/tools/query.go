@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -14,6 +15,7 @@ import (
 	"zavesa/internal/egress"
 	"zavesa/internal/guard"
 	"zavesa/internal/odata"
+	"zavesa/internal/odata/filter"
 )
 
 const (
@@ -32,14 +34,24 @@ type rowsArguments struct {
 	Top     *amount `json:"top"`
 	Skip    amount  `json:"skip"`
 	Count   bool    `json:"count"`
+	Period  scalar  `json:"period"`
+	Include names   `json:"include"`
+	GroupBy names   `json:"group_by"`
+	Sum     names   `json:"sum"`
+
+	// sign, which only a recipe sets, keeps the groups whose first sum has it.
+	sign int
+	// section is the tabular section whose rows count, though no path may name it.
+	section string
+	notes   []string
 }
 
 type rowsAnswer struct {
-	Rows          []jsontext.Value            `json:"rows"`
-	Count         *int                        `json:"count,omitempty"`
-	NextSkip      int                         `json:"next_skip,omitzero"`
-	PayrollTotals []map[string]jsontext.Value `json:"payroll_totals,omitempty"`
-	Notes         []string                    `json:"notes,omitempty"`
+	Rows          []jsontext.Value `json:"rows"`
+	Count         *int             `json:"count,omitempty"`
+	NextSkip      int              `json:"next_skip,omitzero"`
+	PayrollTotals []jsontext.Value `json:"payroll_totals,omitempty"`
+	Notes         []string         `json:"notes,omitempty"`
 }
 
 func rowsProperties(more map[string]schema) map[string]schema {
@@ -50,10 +62,15 @@ func rowsProperties(more map[string]schema) map[string]schema {
 			"Поиск не различает регистр букв; дата без времени означает весь день."),
 		"select": texts("Нужные поля. Можно назвать табличную часть (Товары), поле связанного объекта (Контрагент/Description) " +
 			"и представление ссылки (Контрагент____Presentation). По умолчанию — все поля, кроме табличных частей."),
-		"expand":  texts("Связи, объекты которых нужно вложить в строку целиком, например Контрагент."),
-		"orderby": text("Сортировка, например «Date desc, Number». По маскируемым полям и ссылкам на людей сортировать нельзя."),
-		"top":     integer(fmt.Sprintf("Сколько строк вернуть: по умолчанию %d, не больше %d.", defaultTop, maxTop)),
-		"count":   flag("Вернуть также общее число подходящих строк."),
+		"expand":   texts("Связи, объекты которых нужно вложить в строку целиком, например Контрагент."),
+		"orderby":  text("Сортировка, например «Date desc, Number». По маскируемым полям и ссылкам на людей сортировать нельзя."),
+		"top":      integer(fmt.Sprintf("Сколько строк вернуть: по умолчанию %d, не больше %d.", defaultTop, maxTop)),
+		"period":   periodArgument,
+		"include":  texts("Вернуть то, что по умолчанию пропущено: deleted (помеченные на удаление), folders (группы), unposted (непроведённые — в суммах)."),
+		"group_by": texts("Разрезы для сумм: поле, ссылка (Контрагент), поле табличной части (Товары/Номенклатура) или day(Date), month(Date), quarter(Date), year(Date)."),
+		"sum": texts("Числовые поля, которые шлюз точно сложит по всем подходящим строкам, например СуммаДокумента или Товары/Сумма. " +
+			"С orderby «Поле desc» и top получатся первые N групп; total всегда охватывает все."),
+		"count": flag("Вернуть также общее число подходящих строк."),
 	}
 	maps.Copy(properties, more)
 	return properties
@@ -64,7 +81,7 @@ func (b *Box) queryTool() Tool {
 		"Читает строки справочника, документов или регистра (записи регистра — в наборе с окончанием _RecordType). "+
 			"Персональные данные заменены токенами. Маскируемое поле можно сравнить только на равенство — с токеном или с целым значением. "+
 			"Поиск по прочему тексту идёт по его открытой части: найдёт организацию, но не человека. "+
-			"Группы, помеченные на удаление и непроведённые тоже попадают в ответ; отбирайте по IsFolder, DeletionMark и Posted.",
+			"Не складывайте строки сами: для сумм и количеств есть group_by и sum. Рядом со ссылкой X_Key приходит имя X_Name.",
 		rowsProperties(nil), "base", "entity")
 	tool.Run = b.query
 	return tool
@@ -80,6 +97,7 @@ func (b *Box) query(ctx context.Context, o *egress.Outcome) error {
 		if err != nil {
 			return err
 		}
+		set = v.flatten(set, &args)
 		return v.answerRows(ctx, guard.Request{Set: set}, args)
 	})
 }
@@ -92,21 +110,65 @@ func (v *visit) answerRows(ctx context.Context, request guard.Request, args rows
 	}
 	request.Filter, request.Order = args.Filter, strings.Join(args.OrderBy, ",")
 	request.Select, request.Expand, request.Chart = args.Select, args.Expand, v.chart
+	request.Include, request.GroupBy, request.Sum, request.Section = args.Include, args.GroupBy, args.Sum, args.section
+	if text := strings.TrimSpace(string(args.Period)); text != "" {
+		period, err := filter.ParsePeriod(text)
+		if err != nil {
+			return err
+		}
+		request.Period = &period
+	}
 	plan, err := v.check.Plan(ctx, request)
 	if err != nil {
 		return err
+	}
+	if plan.Notes = append(plan.Notes, args.notes...); plan.Sums != nil {
+		return v.answerSums(ctx, plan, want, args.sign)
 	}
 	answer, err := v.read(ctx, plan, want)
 	if err != nil {
 		return err
 	}
-	layout := egress.Layout{List: "rows", Skip: want.skip}
+	o, names := v.outcome, v.newNamer()
+	names.collectAll(plan, slices.Concat(answer.Rows, answer.PayrollTotals))
+	o.Parts, o.Source, o.Layout = names.fetch(ctx), plan.Source, egress.Layout{List: "rows", Skip: want.skip}
 	for _, path := range args.Select {
-		layout.Asked = append(layout.Asked, path[strings.LastIndexAny(path, "/.")+1:])
+		o.Layout.Asked = append(o.Layout.Asked, path[strings.LastIndexAny(path, "/.")+1:])
 	}
-	v.outcome.Source, v.outcome.Layout = plan.Source, layout
-	v.outcome.Body, err = json.Marshal(answer, json.Deterministic(true), jsontext.PreserveRawStrings(true))
-	return err
+	answer.Notes = slices.Concat(answer.Notes, plan.Notes, names.notes())
+	o.Body = marshal(answer)
+	o.Assemble = func(body []byte, parts [][]byte) ([]byte, error) {
+		var masked rowsAnswer
+		err := cmp.Or(json.Unmarshal(body, &masked), names.learn(parts))
+		err = cmp.Or(err, names.insertAll(plan.Row, masked.Rows), names.insertAll(plan.Row, masked.PayrollTotals))
+		return marshal(masked), err
+	}
+	return nil
+}
+
+// flatten picks the set that has what a sum or a period needs: a register's flat
+// records, or the owner of a section, which has the date and the flags.
+func (v *visit) flatten(set *odata.Set, args *rowsArguments) *odata.Set {
+	isSum := len(args.GroupBy)+len(args.Sum) > 0
+	if records := v.schema.Set(set.Name + recordsSuffix); records != nil && (isSum || args.Period != "") {
+		return records
+	}
+	if !isSum || set.Owner == nil || set.Row.Field("Ref_Key") == nil || strings.TrimSpace(args.Filter) != "" {
+		return set
+	}
+	section := strings.TrimPrefix(set.Name, set.Owner.Name+"_")
+	for _, paths := range []names{args.GroupBy, args.Sum} {
+		for i, path := range paths {
+			first, _, _ := strings.Cut(path, "/")
+			if field := set.Row.Find(first); field != nil && field.Name != "Ref_Key" {
+				paths[i] = section + "/" + path
+			} else {
+				paths[i] = strings.Replace(path, "Ref/", "", 1)
+			}
+		}
+	}
+	args.section = section
+	return set.Owner
 }
 
 // chart reads a chart of accounts anew each time: it is small, and a new subaccount must not be missed.

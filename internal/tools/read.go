@@ -75,8 +75,8 @@ func (v *visit) read(ctx context.Context, plan *guard.Plan, want page) (rowsAnsw
 
 // scan reads what 1C finds, judges each row, and only then sorts, counts and pages.
 func (v *visit) scan(ctx context.Context, plan *guard.Plan, want page) (answer rowsAnswer, err error) {
-	s := scanner{client: v.client, plan: plan, want: want}
-	if err := s.run(ctx); err != nil {
+	s := scanner{plan: plan, want: want}
+	if err := s.run(ctx, v.client); err != nil {
 		return answer, err
 	}
 	rows := s.rows

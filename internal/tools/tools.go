@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -49,7 +48,10 @@ type Box struct {
 
 // Tools lists the tools in the order in which an assistant needs them.
 func (b *Box) Tools() []Tool {
-	return []Tool{b.basesTool(), b.findTool(), b.describeTool(), b.queryTool(), b.getTool(), b.totalsTool(), b.draftTool(), b.draftStatusTool()}
+	return []Tool{
+		b.basesTool(), b.reportTool(), b.searchTool(), b.findTool(), b.describeTool(), b.queryTool(), b.getTool(), b.totalsTool(),
+		b.draftTool(), b.draftStatusTool(),
+	}
 }
 
 // A visit is one call's access to one base.
@@ -97,6 +99,14 @@ func (b *Box) masker(ctx context.Context, o *egress.Outcome, base infobase.Base)
 	if masker, err = b.Rules.Masker(ctx, use); err == nil {
 		o.Masker = masker
 	}
+	o.Remask = func(ctx context.Context) (egress.Masker, error) {
+		now := egress.Outcome{Caller: o.Caller}
+		base, err := b.base(ctx, &now, base.ID)
+		if err == nil {
+			_, err = b.masker(ctx, &now, base)
+		}
+		return now.Masker, err
+	}
 	return masker, err
 }
 
@@ -125,14 +135,14 @@ func (v *visit) set(name string) (*odata.Set, error) {
 	if name == "" {
 		return nil, call.Refuse(call.InvalidArgument, "Не указан аргумент entity.", findHint)
 	}
-	set := v.schema.Set(name)
+	set := v.schema.Find(name)
 	if set == nil {
-		i := slices.IndexFunc(v.schema.Sets(), func(s *odata.Set) bool { return fold(s.Name) == fold(name) })
-		if i < 0 {
-			v.client.Refresh() // it may have been published since the schema was read
-			return nil, call.Refuse(call.InvalidArgument, fmt.Sprintf("В базе нет набора «%s».", clip(name)), findHint)
+		v.client.Refresh() // it may have been published since the schema was read
+		var names []string
+		for _, set := range v.schema.Sets() {
+			names = append(names, set.Name)
 		}
-		set = v.schema.Sets()[i]
+		return nil, call.Refuse(call.InvalidArgument, fmt.Sprintf("В базе нет набора «%s».", clip(name)), odata.Nearest(odata.SetName(name), names)+findHint)
 	}
 	v.outcome.Detail = set.Name
 	return set, nil
@@ -141,11 +151,9 @@ func (v *visit) set(name string) (*odata.Set, error) {
 // answerAbout sets an answer that the gateway made of metadata, with no rows of 1C in it.
 func answerAbout(o *egress.Outcome, answer any, layout egress.Layout) (err error) {
 	o.Source, o.Layout = mask.Source{TextOnly: true}, layout
-	o.Body, err = json.Marshal(answer)
+	o.Body, err = json.Marshal(answer, json.Deterministic(true))
 	return err
 }
-
-func fold(text string) string { return strings.ReplaceAll(strings.ToLower(text), "ё", "е") }
 
 // clip keeps a refusal that repeats a caller's word short.
 func clip(text string) string {

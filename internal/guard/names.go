@@ -1,0 +1,35 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"zavesa/internal/call"
+	"zavesa/internal/fields"
+	"zavesa/internal/mask"
+	"zavesa/internal/odata"
+	"zavesa/internal/pii"
+)
+
+// NameEvidence lists the fields that give an item's name, and those by which that name is masked.
+func NameEvidence(set *odata.Set) []string {
+	names := set.NameFields()
+	for _, name := range fields.Evidence(set.Name) {
+		if field := set.Row.Field(name); field != nil && field.Section == nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// NameSource is for masking items that were read with [NameEvidence]. Only the name and the fields in shown come out.
+func (c *Check) NameSource(set *odata.Set, shown ...string) mask.Source {
+	shown = slices.Concat(shown, set.NameFields(), []string{"Ref_Key"})
+	return mask.Source{Entity: set.Name, Links: c.schema, Omit: func(path []string) bool { return !slices.Contains(shown, path[0]) }}
+}
+
+// HoldsPeople reports whether the set is a catalog whose items may be named after people.
+func HoldsPeople(set *odata.Set) bool {
+	return strings.HasPrefix(set.Name, "Catalog_") && set.Owner == nil && set.Row.Field("Description") != nil &&
+		slices.Contains(fields.Classify(set.Name, "Description").Verdict(call.Strict, fields.Text).Types, pii.Person)
+}

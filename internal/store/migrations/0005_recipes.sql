@@ -1,0 +1,5 @@
+-- +goose Up
+CREATE TABLE recipes (
+    name       TEXT PRIMARY KEY,
+    definition TEXT NOT NULL
+);

@@ -1,0 +1,175 @@
+// Package sums adds rows up by groups, in decimal arithmetic.
+//
+// It keeps one row of each group and nothing of the rest. It masks nothing and
+// checks no rights: a [Spec] comes from guard.
+package sums
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/shopspring/decimal"
+)
+
+// The limits of a table.
+const (
+	MaxGroups = 100_000
+	maxBytes  = 64 << 20
+	// maxExponent keeps away numbers that would take decimal arithmetic forever to align.
+	maxExponent = 40
+)
+
+// RowCount is the name under which a group says how many rows it has.
+const RowCount = "row_count"
+
+// The reasons why a row is not added.
+var (
+	ErrFull      = errors.New("too many groups")
+	ErrNotNumber = errors.New("a value to add is not a number")
+)
+
+// A Bucket is the part of a date by which rows are grouped.
+type Bucket string
+
+// The buckets.
+const (
+	Day     Bucket = "day"
+	Month   Bucket = "month"
+	Quarter Bucket = "quarter"
+	Year    Bucket = "year"
+)
+
+// Of gives a date's bucket, spelled as a period.
+func (b Bucket) Of(date string) string {
+	if b == "" || len(date) < len(time.DateOnly) {
+		return date
+	}
+	if b == Quarter {
+		month, _ := strconv.Atoi(date[5:7])
+		return fmt.Sprintf("%s-Q%d", date[:4], (month+2)/3)
+	}
+	return date[:map[Bucket]int{Day: 10, Month: 7, Year: 4}[b]]
+}
+
+// A Column is a value in a row, and its name in the answer.
+type Column struct {
+	Name   string
+	Route  []string
+	Bucket Bucket
+}
+
+// A Spec says what is grouped and what is added.
+type Spec struct {
+	Groups, Sums []Column
+	// Section, if set, is the tabular section whose rows count in place of their owners.
+	Section string
+	// Inspect sees each value before it is added, and may refuse it.
+	Inspect func(sum int, number []byte) error
+}
+
+// A Group is the rows that agree in all of a spec's groups.
+type Group struct {
+	// Values are those of the spec's groups, not masked.
+	Values []string
+	Sums   []decimal.Decimal
+	Rows   int
+	// Sample is the first row, and Line the place in its section, by which the values can be masked.
+	Sample jsontext.Value
+	Line   int
+}
+
+// A Table holds the groups so far.
+type Table struct {
+	spec   Spec
+	picker *picker
+	groups map[string]*Group
+	bytes  int
+	key    []byte
+}
+
+// New returns an empty table.
+func New(spec Spec) *Table {
+	return &Table{spec: spec, picker: newPicker(slices.Concat(spec.Groups, spec.Sums), spec.Section), groups: map[string]*Group{}}
+}
+
+// Add takes one row as 1C sent it.
+func (t *Table) Add(row jsontext.Value) error {
+	var sample jsontext.Value
+	return t.picker.each(row, func(line int, values []jsontext.Value) error {
+		t.key = t.key[:0]
+		for i, column := range t.spec.Groups {
+			t.key = append(appendText(t.key, values[i], column.Bucket), 0xff)
+		}
+		group := t.groups[string(t.key)]
+		if group == nil {
+			if sample == nil {
+				sample, t.bytes = row.Clone(), t.bytes+len(row)
+			}
+			if len(t.groups) == MaxGroups || t.bytes > maxBytes {
+				return ErrFull
+			}
+			key := string(t.key)
+			group = &Group{Values: strings.Split(key, "\xff"), Sums: make([]decimal.Decimal, len(t.spec.Sums)), Sample: sample, Line: line}
+			t.groups[key] = group
+		}
+		group.Rows++
+		return t.addTo(group, values[len(t.spec.Groups):])
+	})
+}
+
+func (t *Table) addTo(group *Group, values []jsontext.Value) error {
+	for i, value := range values {
+		text := bytes.Trim(value, `"`)
+		if len(text) == 0 && value != nil || value.Kind() == 'n' {
+			continue
+		}
+		// A column that 1C did not send must not pass for zero.
+		number, err := decimal.NewFromString(string(text))
+		if err != nil || number.Exponent() > maxExponent || number.Exponent() < -maxExponent {
+			return ErrNotNumber
+		}
+		if t.spec.Inspect != nil {
+			if err := t.spec.Inspect(i, text); err != nil {
+				return err
+			}
+		}
+		group.Sums[i] = group.Sums[i].Add(number)
+	}
+	return nil
+}
+
+func appendText(dst []byte, value jsontext.Value, bucket Bucket) []byte {
+	start := len(dst)
+	switch value.Kind() {
+	case '"':
+		dst, _ = jsontext.AppendUnquote(dst, value) // the row was parsed, so it is valid
+	case '0', 't', 'f':
+		dst = append(dst, value...)
+	}
+	if bucket != "" {
+		dst = append(dst[:start], bucket.Of(string(dst[start:]))...)
+	}
+	return dst
+}
+
+// Groups gives the groups in no order.
+func (t *Table) Groups() []*Group { return slices.Collect(maps.Values(t.groups)) }
+
+// Total adds groups that have this many sums.
+func Total(groups []*Group, sums int) Group {
+	total := Group{Sums: make([]decimal.Decimal, sums)}
+	for _, group := range groups {
+		total.Rows += group.Rows
+		for i, sum := range group.Sums {
+			total.Sums[i] = total.Sums[i].Add(sum)
+		}
+	}
+	return total
+}

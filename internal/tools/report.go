@@ -1,0 +1,148 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+	"zavesa/internal/guard"
+	"zavesa/internal/odata"
+	"zavesa/internal/recipe"
+)
+
+type reportArguments struct {
+	Base   string `json:"base"`
+	Name   string `json:"name"`
+	Params object `json:"params"`
+	// Models also put parameters beside the name.
+	Beside map[string]scalar `json:",embed"`
+}
+
+type reportInfo struct {
+	Name     string   `json:"name"`
+	Title    string   `json:"title"`
+	Params   []string `json:"params"`
+	Required []string `json:"required,omitempty"`
+}
+
+// An offer is a recipe with its variant for one base.
+type offer struct {
+	recipe.Recipe
+	fit recipe.Fit
+}
+
+func (b *Box) reportTool() Tool {
+	var shipped []string
+	for _, r := range recipe.Shipped() {
+		shipped = append(shipped, r.Name)
+	}
+	tool := reader("onec_report", "Готовые отчёты",
+		"Даёт точные ответы на частые вопросы: продажи, долги, остатки товаров и денег, обороты контрагента и счёта. "+
+			"Без name перечисляет отчёты этой базы. Обычно есть: "+strings.Join(shipped, ", ")+".",
+		map[string]schema{"base": baseArgument, "name": text("Имя отчёта."), "params": {Type: "object", Description: `Например {"period":"2026-Q1","top":10}. ` +
+			"counterparty, product, warehouse и organization принимают Ref_Key, название или токен; account — код счёта."}}, "base")
+	tool.Run = b.report
+	return tool
+}
+
+func (b *Box) report(ctx context.Context, o *egress.Outcome) error {
+	args, err := decode[reportArguments](o.Arguments)
+	if err != nil {
+		return err
+	}
+	params := map[string]string{}
+	for name, value := range args.Beside {
+		params[name] = string(value)
+	}
+	for name := range args.Params {
+		params[name] = odata.Object(args.Params).Text(name)
+	}
+	return b.inBase(ctx, o, args.Base, func(v *visit) error {
+		offers, err := b.offers(ctx, v)
+		if err != nil {
+			return err
+		}
+		var listed []reportInfo
+		var known []string
+		for _, offer := range offers {
+			if strings.EqualFold(offer.Name, strings.TrimSpace(args.Name)) {
+				return v.runRecipe(ctx, offer, params)
+			}
+			listed, known = append(listed, reportInfo{offer.Name, offer.Title, offer.params(), offer.Required}), append(known, offer.Name)
+		}
+		if args.Name != "" {
+			return call.Refuse(call.InvalidArgument, fmt.Sprintf("Отчёта «%s» для этой базы нет.", clip(args.Name)),
+				"Есть: "+cmp.Or(strings.Join(known, ", "), "ни одного")+". Остальное посчитают group_by и sum в onec_query.")
+		}
+		return answerAbout(o, map[string][]reportInfo{"reports": listed}, egress.Layout{List: "reports"})
+	})
+}
+
+func (b *Box) offers(ctx context.Context, v *visit) (offers []offer, err error) {
+	all, err := recipe.List(ctx, b.Guard.Store.Reader())
+	for _, r := range all {
+		fits := slices.DeleteFunc(r.Fits(v.schema), func(fit recipe.Fit) bool { return v.check.Open(fit.Set) != nil })
+		if len(fits) > 0 {
+			offers = append(offers, offer{r, fits[0]})
+		}
+	}
+	return offers, err
+}
+
+func (b *Box) matchingRecipes(ctx context.Context, v *visit, stems []string) (names []string, err error) {
+	offers, err := b.offers(ctx, v)
+	for _, offer := range offers {
+		if len(stems) > 0 && !slices.ContainsFunc(stems, func(stem string) bool { return !strings.Contains(odata.Fold(offer.Title), stem) }) {
+			names = append(names, offer.Name)
+		}
+	}
+	return names, err
+}
+
+func (o offer) params() []string {
+	return slices.Concat(recipe.Common, slices.Sorted(maps.Keys(o.fit.Params)))
+}
+
+func (v *visit) runRecipe(ctx context.Context, o offer, params map[string]string) error {
+	maps.DeleteFunc(params, func(_, value string) bool { return strings.TrimSpace(value) == "" })
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(params)), o.Required) {
+		if params[name] == "" || !slices.Contains(o.params(), name) {
+			return call.Refuse(call.InvalidArgument, fmt.Sprintf("Параметр «%s» отчёту %s неизвестен или обязателен, но не задан.", clip(name), o.Name),
+				"Его параметры: "+strings.Join(o.params(), ", ")+".")
+		}
+	}
+	fit := o.fit
+	v.outcome.Detail = o.Name + " " + fit.Set.Name
+	paging := map[string]string{"top": cmp.Or(params["top"], strconv.Itoa(defaultTop)), "skip": cmp.Or(params["skip"], "0")}
+	args, err := decode[rowsArguments](marshal(paging))
+	if err != nil {
+		return err
+	}
+	args.Period, args.GroupBy, args.Sum, args.OrderBy, args.sign = scalar(params["period"]), fit.GroupBy, fit.Sum, names{fit.OrderBy}, fit.Sign
+	args.notes = []string{strings.TrimSpace(fmt.Sprintf("Источник: %s. %s", fit.Set.Name, fit.Note))}
+
+	conditions, accounts, err := v.recipeConditions(ctx, fit, params)
+	if err != nil {
+		return err
+	}
+	request := guard.Request{Set: fit.Set, Function: fit.Function}
+	if fit.Function == nil {
+		args.Filter = joinAll(append(conditions, accounts...))
+	} else if request.Params = map[string]string{"Condition": joinAll(conditions)}; len(accounts) > 0 {
+		request.Params["AccountCondition"] = joinAll(accounts)
+	}
+	return v.answerRows(ctx, request, args)
+}
+
+func joinAll(conditions []string) string {
+	if len(conditions) == 0 {
+		return ""
+	}
+	return "(" + strings.Join(conditions, ") and (") + ")"
+}

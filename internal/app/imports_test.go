@@ -15,7 +15,7 @@ var floors = [][]string{
 	{"call", "config", "seal", "store", "token", "license", "odata", "upstream"},
 	{"mask", "fields", "pii", "sums"},
 	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe"},
-	{"egress", "guard", "survey", "gate"},
+	{"egress", "guard", "query", "survey", "gate"},
 	{"dispatch", "tools", "manage", "draft", "search"},
 	{"mcpserver", "admin", "bridge", "webguard"},
 	{"app", "cli", "onecsim"},
@@ -39,7 +39,7 @@ var onlyImports = map[string][]string{
 var onlyImportedBy = map[string][]string{
 	// The SDK would send any string.
 	"github.com/modelcontextprotocol/go-sdk": {"mcpserver"},
-	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "operation", "recipe", "search", "guard", "gate", "survey", "draft", "tools", "manage", "app"},
+	"zavesa/internal/odata":                  {"odata", "infobase", "rules", "operation", "recipe", "search", "guard", "query", "gate", "survey", "draft", "tools", "manage", "app"},
 	"zavesa/internal/gate":                   {"draft", "tools", "manage", "app"},
 	"zavesa/internal/license":                {"config", "manage", "app"},
 	"zavesa/internal/tools":                  {"dispatch", "app"},

@@ -129,7 +129,7 @@ func TestQuestionsGetExactAnswersInTwoCalls(t *testing.T) {
 	w := start(t)
 	a, b, ever := w.as(t, "accountant"), books{w.company}, "9999"
 	trader := b.Sales[slices.IndexFunc(b.Sales, func(s *company.Trade) bool { return s.Posted && s.Party.Person != nil })].Party
-	firm := b.Sales[slices.IndexFunc(b.Sales, func(s *company.Trade) bool { return s.Posted && s.Party.Person == nil })].Party
+	firm := b.Receipts[slices.IndexFunc(b.Receipts, func(p *company.Payment) bool { return p.Posted && p.Party != nil && p.Party.Person == nil })].Party
 	found := func(text string) string {
 		var answer struct {
 			Matches []row `json:"matches"`
@@ -204,8 +204,8 @@ func TestQuestionsGetExactAnswersInTwoCalls(t *testing.T) {
 			b.owedToUs("2026-03-31").where(positive), 3},
 		{"Кому должны мы", report("payables", nil), "Контрагент_Key", "СуммаBalance",
 			difference(paid(b.Payments, "", ever, byPayer), lines(b.Purchases, "", ever, byCustomer)), 0},
-		{"Сколько оплатил покупатель за год", report("counterparty_turnover", args{"counterparty": found(firm.INN), "period": "2026"}), "", "СуммаExpense",
-			figures{"": paid(b.Receipts, firstDay, lastDay, byPayer)[firm.Key]}, 0},
+		{"Сколько оплатил покупатель за два года", report("counterparty_turnover", args{"counterparty": found(firm.INN), "period": "2025..2026"}), "", "СуммаExpense",
+			figures{"": paid(b.Receipts, "", lastDay, byPayer)[firm.Key]}, 0},
 		{"Что лежало на складе в конце года", report("stock", args{"warehouse": b.Warehouses[0].Name, "period": "2025", "top": 200}),
 			"Номенклатура_Key", "КоличествоBalance", b.stock("2025-12-31", b.Warehouses[0]), 0},
 		{"Сколько у нас денег", report("cash", nil), "", "СуммаBalance", difference(paid(b.Receipts, "", ever, anyPayment), paid(b.Payments, "", ever, anyPayment)), 0},

@@ -79,14 +79,14 @@ func TestOrdinaryQuestionsAreAnswered(t *testing.T) {
 		},
 	} {
 		count := len(slices.DeleteFunc(slices.Clone(w.company.Sales), func(s *company.Trade) bool { return !want(s) }))
-		if got := a.rows(args{"entity": sales, "filter": filter, "count": true, "top": 1}); got.Count != count || count == 0 {
+		if got := a.rows(args{"entity": sales, "filter": filter, "count": true, "top": 1, "include": "deleted"}); got.Count != count || count == 0 {
 			t.Errorf("%s: count %d, want %d", filter, got.Count, count)
 		}
 	}
 
 	// A company's name stays readable even if the fields that prove it one are not selected.
 	for _, c := range w.company.Counterparties[:40] {
-		got := a.rows(args{"entity": counterparties, "select": "Description", "filter": "Ref_Key eq guid'" + c.Key + "'"}).Rows[0]
+		got := a.rows(args{"entity": counterparties, "select": "Description", "include": "deleted", "filter": "Ref_Key eq guid'" + c.Key + "'"}).Rows[0]
 		if len(got) != 1 || (got.text("Description") == c.Name) != (c.Form == company.LegalEntity) {
 			t.Errorf("%q comes as %s", c.Name, got)
 		}
@@ -126,18 +126,18 @@ func TestABadArgumentIsNamed(t *testing.T) {
 	t.Parallel()
 	a := start(t).as(t, "analyst")
 	for named, arguments := range map[string]args{
-		"«where»":    {"entity": sales, "where": "Posted"},
-		"«top»":      {"entity": sales, "top": -1},
-		"«select»":   {"entity": sales, "select": 5},
-		"«Сумма»":    {"entity": sales, "select": []string{"Сумма"}},
-		"«Проведен»": {"entity": sales, "filter": "Проведен eq true"},
-		"«length»":   {"entity": sales, "filter": "length(Date) eq 1"},
-		"Date":       {"entity": sales, "filter": "Date gt 'вчера'"},
-		"cast(":      {"entity": payments, "filter": "Контрагент eq guid'11111111-2222-3333-4444-555555555555'"},
-		"entity":     {},
-		"«nowhere»":  {"base": "nowhere", "entity": sales},
-		"Turnovers":  {"entity": "AccumulationRegister_Продажи", "function": "Balance"},
-		"«Top»":      {"entity": ledger, "function": "RecordsWithExtDimensions", "Top": 1},
+		"«where»":   {"entity": sales, "where": "Posted"},
+		"«top»":     {"entity": sales, "top": -1},
+		"«select»":  {"entity": sales, "select": 5},
+		"«Сумма»":   {"entity": sales, "select": []string{"Сумма"}},
+		"«Оплачен»": {"entity": sales, "filter": "Оплачен eq true"},
+		"«length»":  {"entity": sales, "filter": "length(Date) eq 1"},
+		"Date":      {"entity": sales, "filter": "Date gt 'вчера'"},
+		"cast(":     {"entity": payments, "filter": "Контрагент eq guid'11111111-2222-3333-4444-555555555555'"},
+		"entity":    {},
+		"«nowhere»": {"base": "nowhere", "entity": sales},
+		"Turnovers": {"entity": "AccumulationRegister_Продажи", "function": "Balance"},
+		"«Top»":     {"entity": ledger, "function": "RecordsWithExtDimensions", "Top": 1},
 	} {
 		if text := a.refused(call.InvalidArgument, toolFor(arguments), arguments); !strings.Contains(text, named) {
 			t.Errorf("%v: %s does not name %s", arguments, text, named)
@@ -174,7 +174,7 @@ func TestABadReplyShowsNoText(t *testing.T) {
 		fmt.Fprint(rw, "\uFEFF"+`{"odata.metadata":"http://erp.example/","value":[`+exact+`]}`)
 		return true
 	})
-	if got := a.ok("onec_query", args{"entity": "Catalog_Склады"}); got != `{"rows":[`+exact+`]}` {
+	if got := a.ok("onec_query", args{"entity": "Catalog_Склады", "include": "deleted,folders"}); got != `{"rows":[`+exact+`]}` {
 		t.Errorf("what is not masked has changed: %s", got)
 	}
 }

@@ -66,7 +66,7 @@ func (s *scenario) setUp(env *testscript.Env) error {
 	reader := s.as(s.t, "owner")
 	for name, query := range map[string]args{
 		"COMPANY": {"entity": counterparties, "filter": "ЮридическоеФизическоеЛицо eq 'ЮридическоеЛицо' and IsFolder eq false"},
-		"TRADER":  {"entity": counterparties, "filter": "ЮридическоеФизическоеЛицо eq 'ФизическоеЛицо'"},
+		"TRADER":  {"entity": counterparties, "filter": "ЮридическоеФизическоеЛицо eq 'ФизическоеЛицо' and ДокументУдостоверяющийЛичность ne ''"},
 		"PERSON":  {"entity": people, "filter": "IsFolder eq false"},
 		"SALE":    {"entity": sales, "filter": "Posted eq true and Товары/any(d: d/LineNumber eq 3)"},
 		"WAGE":    {"entity": payments, "filter": "ВидОперации eq 'ПеречислениеЗаработнойПлатыРаботнику'"},
@@ -129,6 +129,12 @@ func (s *scenario) await(ts *testscript.TestScript, _ bool, words []string) {
 }
 
 func (s *scenario) onec(_ *testscript.TestScript, _ bool, words []string) {
+	s.Bases["demo-prod"].Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Method != http.MethodGet && words[0] == "page" {
+			http.Error(w, "<html>The request timed out</html>", http.StatusInternalServerError)
+		}
+		return r.Method != http.MethodGet && (words[0] == "page" || words[0] == "idle")
+	})
 	var count atomic.Int64
 	s.Bases["demo-prod"].OnWrite(func(onecsim.Write) onecsim.Fault {
 		word := words[min(int(count.Add(1)), len(words))-1]

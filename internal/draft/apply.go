@@ -47,6 +47,9 @@ func (a *Applier) apply(ctx context.Context, d Draft) error {
 	if err != nil {
 		return err
 	}
+	if state == Failed {
+		r.Outcome.Key = ""
+	}
 	return a.end(ctx, r.Draft, state, r.Outcome)
 }
 
@@ -71,6 +74,9 @@ func (r *run) send(ctx context.Context) (State, error) {
 			write.Key = r.key()
 		}
 		counted := r.Draft
+		if key := r.key(); write.Operation == operation.Create && key[0].Name == "Ref_Key" {
+			counted.Outcome.Key = key[0].Value.Text // by which a person can look for it, if the answer is lost
+		}
 		counted.sent++
 		permit, err := r.gate.Admit(ctx, write, func(tx *sql.Tx) error { return r.step(ctx, tx, &counted, Applying, "draft.send") })
 		if _, refused := errors.AsType[*call.Refusal](err); refused {
@@ -106,13 +112,16 @@ func (r *run) judge(ctx context.Context, write gate.Write, result gate.Result) S
 	case result.Verdict == gate.Accepted && err != nil:
 		r.Outcome.Note = "1С приняла запись, но прочитать её для сверки не удалось."
 		return Applied
+	case result.Verdict == gate.Accepted && object != nil && r.ignored(write, object):
+		r.Outcome.Note = "1С ответила успехом, но чтение показало, что действие не выполнено."
+		return Failed
 	case result.Verdict == gate.Accepted && object != nil, err == nil && r.shows(write, object):
 		r.compare(write, object)
 		return Applied
 	case result.Verdict == gate.Accepted:
 		r.Outcome.Note = "1С ответила успехом, но объекта в базе не видно. " + unknownNote
 		return Unknown
-	case result.Verdict == gate.Rejected && (err == nil || result.Problem.Quote != ""):
+	case result.Verdict == gate.Rejected && (object == nil || object.Version() == r.lastVersion()):
 		return r.stop(Failed, result.Problem)
 	default:
 		return r.stop(Unknown, result.Problem)
@@ -125,7 +134,9 @@ func (r *run) judgeNamed(result gate.Result) State {
 		return r.stop(Unknown, result.Problem)
 	case result.Verdict == gate.Rejected:
 		r.stop(Failed, result.Problem)
-		r.Outcome.Note += " Операция могла выполниться частично: это зависит от её кода."
+		if result.Problem.Quote != "" {
+			r.Outcome.Note += " Успела ли операция что-то изменить до ошибки, зависит от её кода."
+		}
 		return Failed
 	case len(result.Body) > maxOutput || !utf8.Valid(result.Body):
 		r.Outcome.Note = fmt.Sprintf("Ответ операции не сохранён: это не текст или он длиннее %d КиБ.", maxOutput>>10)
@@ -150,7 +161,11 @@ func (r *run) after(done int, state State) State {
 	if done == 0 || state == Unknown {
 		return state
 	}
-	r.Outcome.Note = "Документ записан, но провести его не удалось. " + r.Outcome.Note
+	note := "Документ записан, но провести его не удалось. "
+	if r.Operation == operation.Update {
+		note += "Если он был проведён, его движения остались прежними: проведите его заново. "
+	}
+	r.Outcome.Note = note + r.Outcome.Note
 	return Partial
 }
 

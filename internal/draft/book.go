@@ -60,11 +60,19 @@ func NewBook(g *gate.Gate, trail *audit.Trail, lifetime time.Duration) *Book {
 
 // Add stores a pending draft, or gives the one that the same request has made
 // already. The request is the caller's own JSON, so a match tells nothing of what a token hides.
-func (b *Book) Add(ctx context.Context, author call.Caller, request jsontext.Value, c Content) (s Summary, err error) {
+func (b *Book) Add(ctx context.Context, author call.Caller, request jsontext.Value, c *Content) (s Summary, err error) {
 	first, now := c.Writes[0], time.Now().Truncate(time.Millisecond)
 	s = Summary{
 		ID: strings.ToLower(rand.Text()), State: Pending, Base: first.Base, Operation: first.Operation, Entity: first.Entity,
 		AuthorID: author.UserID, Author: author.User, CreatedAt: now, ChangedAt: now, ExpiresAt: now.Add(b.lifetime),
+	}
+	request = request.Clone()
+	if err := request.Format(jsontext.ReorderRawObjects(true)); err != nil {
+		return s, err
+	}
+	same := b.hashes.Sum("request", author.UserID, first.Operation, first.Route, string(request))
+	if twins, _ := summaries(ctx, b.store.Reader(), `WHERE request = $1 AND state = $2`, same, Unknown); len(twins) > 0 {
+		c.Review.Warnings = append(c.Review.Warnings, "Исход такого же черновика "+twins[0].ID+" неизвестен. Сначала проверьте базу, иначе запись может задвоиться.")
 	}
 	content, err := json.Marshal(c)
 	if err != nil {
@@ -72,16 +80,11 @@ func (b *Book) Add(ctx context.Context, author call.Caller, request jsontext.Val
 	} else if len(content) > maxContent {
 		return s, call.Refuse(call.TooLarge, fmt.Sprintf("Черновик больше %d МиБ.", maxContent>>20), "Измените этот объект в самой 1С.")
 	}
-	request = request.Clone()
-	if err := request.Format(jsontext.ReorderRawObjects(true)); err != nil {
-		return s, err
-	}
-	same := b.hashes.Sum("request", author.UserID, first.Operation, first.Route, string(request))
 	// Drafts of one object, or of one named operation, are applied one at a time.
 	object := b.hashes.Sum("object", s.Base, cmp.Or(s.Entity, s.Operation), fmt.Sprint(c.Key))
 
 	err = b.store.Write(ctx, func(tx *sql.Tx) error {
-		if err := b.Pass(ctx, tx, c); err != nil {
+		if err := b.Pass(ctx, tx, *c); err != nil {
 			return err
 		}
 		earlier, err := summaries(ctx, tx, `WHERE request = $1 AND state = $2 AND expires_at > $3`, same, Pending, now.UnixMilli())

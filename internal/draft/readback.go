@@ -64,6 +64,14 @@ func (r *run) shows(write gate.Write, object odata.Object) bool {
 	}
 }
 
+func (r *run) lastVersion() string { return cmp.Or(r.Outcome.Version, r.Content.Version) }
+
+// ignored reports whether a write that 1C accepted has plainly done nothing.
+func (r *run) ignored(write gate.Write, object odata.Object) bool {
+	untouched := object["DataVersion"] != nil && object.Version() == r.lastVersion()
+	return (write.Body == nil || untouched) && len(differences(write, object)) > 0
+}
+
 // compare notes what 1C made of a write that it applied.
 func (r *run) compare(write gate.Write, object odata.Object) {
 	r.Outcome.Version = object.Version()

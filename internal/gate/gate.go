@@ -98,6 +98,11 @@ func (g *Gate) Pass(ctx context.Context, tx *sql.Tx, w Write) (Allowed, error) {
 		return Allowed{}, call.Refuse(call.OperationNotAllowed,
 			"После создания черновика изменился адрес базы или операции.", "Создайте черновик заново.")
 	}
+	if err == nil && !a.Operation.IsBuiltIn() {
+		if arguments, broken := a.Operation.Arguments(a.Operation.Schema); broken != nil || !arguments.Fit(w.Body) {
+			return Allowed{}, notAllowed("Аргументы черновика больше не подходят операции %s (schema).", w.Operation)
+		}
+	}
 	return a, err
 }
 

@@ -82,8 +82,9 @@ func (a *admitted) overHTTP(ctx context.Context) Result {
 		return Result{Verdict: Accepted, Body: body}
 	}
 	result := Result{Verdict: Lost, Body: body, Problem: odata.ExplainStatus(status, request.URL, body)}
-	// Any other status can come from a web server that gave up while 1C works on.
-	if status/100 == 4 && status != http.StatusRequestTimeout || status == http.StatusInternalServerError || status == http.StatusNotImplemented {
+	// Anything else can come from a web server that gave up while 1C works on.
+	inOwnWords := status == http.StatusInternalServerError && result.Problem.Quote != ""
+	if inOwnWords || status/100 == 4 && status != http.StatusRequestTimeout || status == http.StatusNotImplemented {
 		result.Verdict = Rejected
 	}
 	return result

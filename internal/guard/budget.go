@@ -37,8 +37,8 @@ func (c *Check) Spend(ctx context.Context) error {
 			return err
 		}
 		if used+unpaid > GuessesPerHour {
-			return notAllowed("Сравнивайте с токенами из прежних ответов, отбирайте по ключу или повторите позже.",
-				"С маскируемыми полями можно сравнить не больше %d открытых значений в час; осталось %d, а в запросе их %d.",
+			return notAllowed("Пользуйтесь токенами из прежних ответов и ключами или повторите позже.",
+				"Сравнить с маскируемыми полями или записать в них можно не больше %d открытых значений в час; осталось %d, а в запросе их %d.",
 				GuessesPerHour, max(GuessesPerHour-used, 0), unpaid)
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO guesses (user_id, at, amount) VALUES ($1, $2, $3)`,

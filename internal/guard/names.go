@@ -11,10 +11,10 @@ import (
 	"zavesa/internal/pii"
 )
 
-// NameEvidence lists the fields that give an item's name, and those by which that name is masked.
-func NameEvidence(set *odata.Set) []string {
+// NameEvidence lists the fields that give an item's name, those by which that name is masked, and more that the set has.
+func NameEvidence(set *odata.Set, more ...string) []string {
 	names := set.NameFields()
-	for _, name := range fields.Evidence(set.Name) {
+	for _, name := range slices.Concat(fields.Evidence(set.Name), more) {
 		if field := set.Row.Field(name); field != nil && field.Section == nil && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

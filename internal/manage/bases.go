@@ -99,7 +99,7 @@ func (s *Service) AddBase(ctx context.Context, actor call.Caller, n NewBase) (Ba
 		if err := cmp.Or(a.mayAllowSelfApproval(infobase.Base{}, b), a.point(ctx, &b)); err != nil {
 			return info, err
 		}
-		return infoOf(b), a.Bases.Save(ctx, a.tx, b)
+		return infoOf(b), a.saveBase(ctx, b)
 	})
 }
 
@@ -164,7 +164,7 @@ func (a *attempt) updateBase(ctx context.Context, c BaseChange) (infobase.Base, 
 			return old, err
 		}
 	}
-	return b, a.Bases.Save(ctx, a.tx, b)
+	return b, a.saveBase(ctx, b)
 }
 
 func changedBase(old infobase.Base, c BaseChange) (b infobase.Base, err error) {

@@ -1,14 +1,17 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"zavesa/internal/call"
 	"zavesa/internal/draft"
 	"zavesa/internal/infobase"
+	"zavesa/internal/store"
 	"zavesa/internal/vault"
 )
 
@@ -21,6 +24,8 @@ type Mode struct {
 	Enabled bool   `json:"enabled"`
 	// Started lists the drafts that were under way. While the mode is on, no other write reaches the base.
 	Started []string `json:"started"`
+	// Twins are the writable bases at the same address, which need the switch too.
+	Twins []string `json:"writable_twins,omitempty"`
 }
 
 // SetReadOnly turns a base's read-only mode on or off.
@@ -36,8 +41,17 @@ func (s *Service) SetReadOnly(ctx context.Context, actor call.Caller, id string,
 		if err != nil {
 			return Mode{}, err
 		}
-		started, err := draft.Started(ctx, a.q, b.ID)
-		return Mode{b.ID, b.SafeReadOnly, started}, err
+		mode := Mode{ID: b.ID, Enabled: b.SafeReadOnly}
+		all, err := a.Bases.ListIn(ctx, a.q)
+		for _, other := range all {
+			if enabled && !other.SafeReadOnly && b.URL != "" && strings.EqualFold(other.URL, b.URL) {
+				mode.Twins = append(mode.Twins, other.ID)
+			}
+		}
+		if err == nil {
+			mode.Started, err = draft.Started(ctx, a.q, b.ID)
+		}
+		return mode, err
 	})
 }
 
@@ -75,12 +89,29 @@ func (a *attempt) point(ctx context.Context, b *infobase.Base) error {
 		return forbidden("tokens were issued for base %s, and their values would go to the new address; that needs masking.relax: "+
 			"ask the owner, or add the base under a new id", b.ID)
 	}
+	if !b.Production && b.URL != "" {
+		if was, err := store.Setting(ctx, a.q, productionMark(b.URL)); err != nil || was != "" {
+			if err = cmp.Or(err, a.mayLift("giving a production base's address to a base that is not production")); err != nil {
+				return err
+			}
+		}
+	}
 	err := a.mayOpenBesideProtected(ctx, "adding or re-pointing a writable base")
 	// A read-only base does no harm yet; the question is put off until it is lifted.
 	if b.Unvetted = b.SafeReadOnly && errors.Is(err, ErrForbidden); b.Unvetted {
 		return nil
 	}
 	return err
+}
+
+func productionMark(url string) string { return "production " + strings.ToLower(url) }
+
+// saveBase also remembers a production base's address, which outlives the base.
+func (a *attempt) saveBase(ctx context.Context, b infobase.Base) error {
+	if b.Production {
+		return cmp.Or(store.SaveSetting(ctx, a.tx, productionMark(b.URL), b.ID), a.Bases.Save(ctx, a.tx, b))
+	}
+	return a.Bases.Save(ctx, a.tx, b)
 }
 
 // mayOpenBesideProtected is for what lets writes go to a new address: two URLs can name one infobase.

@@ -93,12 +93,7 @@ func New(ctx context.Context, client *odata.Client, schema *odata.Schema, check 
 
 // In gives the set's matching items, not masked, and whether there are more. Folders and deleted items never match.
 func (s *Search) In(ctx context.Context, set *odata.Set) (found []odata.Object, more bool, err error) {
-	fields := guard.NameEvidence(set)
-	for _, name := range slices.Concat(Shown, []string{"DeletionMark", "IsFolder"}) {
-		if set.Row.Field(name) != nil && !slices.Contains(fields, name) {
-			fields = append(fields, name)
-		}
-	}
+	fields := guard.NameEvidence(set, slices.Concat(Shown, []string{"DeletionMark", "IsFolder"})...)
 	keys := map[string]bool{}
 	take := func(item odata.Object) error {
 		if key := item.Text("Ref_Key"); !keys[key] && item.Text("DeletionMark") != "true" && item.Text("IsFolder") != "true" {

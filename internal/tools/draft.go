@@ -109,7 +109,7 @@ func (b *Box) allow(ctx context.Context, o *egress.Outcome, id, name string) (ga
 }
 
 func (b *Box) propose(ctx context.Context, o *egress.Outcome, content draft.Content) error {
-	made, err := b.Drafts.Add(ctx, o.Caller, o.Arguments, content)
+	made, err := b.Drafts.Add(ctx, o.Caller, o.Arguments, &content)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (b *Box) propose(ctx context.Context, o *egress.Outcome, content draft.Cont
 func (b *Box) draftStatusTool() Tool {
 	tool := reader("onec_draft_status", "Состояние черновика",
 		"Показывает, что стало с вашим черновиком: pending — ждёт решения; approved, applying — записывается; applied — записан "+
-			"(differences — поля, которые 1С отбросила или обрезала); partial — записан, но не проведён; "+
+			"(differences — поля, которые 1С отбросила или обрезала); partial — записан, но проведение не удалось; "+
 			"rejected, expired, blocked, conflict, failed — не записан; unknown — исход неизвестен, повторять запись нельзя.",
 		map[string]schema{"draft_id": text("Из ответа onec_draft.")}, "draft_id")
 	tool.Needs, tool.Run = call.DraftsCreate, b.draftStatus
@@ -171,8 +171,9 @@ func (b *Box) statusOf(d draft.Draft) draftAnswer {
 	} else if d.State == draft.Pending {
 		answer.ApproveURL = b.ApproveURL(d.ID)
 	}
-	if d.Content.Restored && answer.Message != "" {
-		answer.Message = "Сообщение 1С видит только утверждающий: оно может повторять значение, стоящее за токеном."
+	// 1C can repeat a restored value cut or in another spelling, which no replacing would catch.
+	if d.Content.Restored && answer.Message+outcome.Output != "" {
+		answer.Message, outcome.Output = "Ответ 1С видит только утверждающий: в нём может повторяться значение, стоящее за токеном.", ""
 	}
 	if answer.Output = jsontext.Value(outcome.Output); outcome.Output == "" {
 		answer.Output = nil

@@ -170,7 +170,11 @@ func (c *Composer) changes(ctx context.Context, r Request, source odata.Object) 
 	if r.Operation == operation.Create && strings.HasPrefix(r.Set.Name, "Document_") && r.Set.Row.Field("Date") != nil {
 		changed.SetText("Date", time.Now().Format(dateLayout))
 	}
-	return changed, c.assign(ctx, place{row: r.Set.Row}, r.Fields, source, changed)
+	if err := c.assign(ctx, place{row: r.Set.Row}, r.Fields, source, changed); err != nil {
+		return nil, err
+	}
+	c.keepTotal(r, source, changed)
+	return changed, nil
 }
 
 // plan lists the requests. After is brought up to what they leave.

@@ -132,7 +132,7 @@ func (r *reviewer) name(ctx context.Context, target *odata.Set, references []ref
 		keys = append(keys, ref.key)
 	}
 	slices.Sort(keys)
-	items, err := r.Client.ByKeys(ctx, target, slices.Compact(keys), guard.NameEvidence(target))
+	items, err := r.Client.ByKeys(ctx, target, slices.Compact(keys), guard.NameEvidence(target, "Code", "DeletionMark", "IsFolder"))
 	if err != nil {
 		return err
 	}
@@ -142,11 +142,26 @@ func (r *reviewer) name(ctx context.Context, target *odata.Set, references []ref
 			return invalid("Найдите объект через onec_search или onec_query и возьмите его Ref_Key.",
 				"В %s нет объекта с ключом из поля %s.", target.Name, ref.field)
 		} else if item != nil {
-			ref.show(cmp.Or(item.Name(target), ref.key))
+			r.describe(ref, target, item)
 			if _, err := r.mask(ctx, target, item, true); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func (r *reviewer) describe(ref reference, target *odata.Set, item odata.Object) {
+	name := cmp.Or(item.Name(target), ref.key)
+	// Two items can have one name.
+	if code := strings.TrimSpace(item.Text("Code")); code != "" && !slices.Contains(target.NameFields(), "Code") {
+		name += " (код " + code + ")"
+	}
+	ref.show(name)
+	if ref.isNew && item.Text("DeletionMark") == "true" {
+		r.warn(fmt.Sprintf("Объект в поле %s помечен на удаление.", ref.field))
+	}
+	if ref.isNew && item.Text("IsFolder") == "true" && ref.field != "Parent_Key" {
+		r.warn(fmt.Sprintf("В поле %s указана группа, а не элемент справочника.", ref.field))
+	}
 }

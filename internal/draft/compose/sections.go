@@ -54,6 +54,8 @@ func (c *Composer) assignRows(ctx context.Context, field *odata.Field, value jso
 		}
 		if (row["Количество"] != nil || row["Цена"] != nil) && row["Сумма"] == nil && field.Section.Field("Сумма") != nil {
 			c.warn("Количество или цена заданы без суммы строки, а 1С сама не пересчитывает ни суммы, ни НДС.")
+		} else if row["Сумма"] != nil && row["СуммаНДС"] == nil && field.Section.Field("СуммаНДС") != nil {
+			c.warn("Сумма строки задана без суммы НДС, а 1С сама её не пересчитывает.")
 		}
 	}
 	c.merged[field.Name] = rows

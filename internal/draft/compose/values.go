@@ -3,6 +3,7 @@ package compose
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -33,8 +34,10 @@ var (
 	primitiveTypes = map[string]odata.Type{
 		"Edm.String": odata.String, "Edm.Double": odata.Number, "Edm.Boolean": odata.Boolean, "Edm.DateTime": odata.DateTime,
 	}
-	numberShape  = regexp.MustCompile(`^-?(0|[1-9]\d{0,30})(\.\d{1,20})?$`)
-	numberHabits = strings.NewReplacer(" ", "", "\u00a0", "", ",", ".")
+	numberShape = regexp.MustCompile(`^-?(0|[1-9]\d{0,30})(\.\d{1,20})?$`)
+	// thousandsComma is 1,500, which is either of two numbers.
+	thousandsComma = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+	numberHabits   = strings.NewReplacer(" ", "", "\u00a0", "", ",", ".")
 )
 
 // A place is the object itself or one row of its section.
@@ -102,6 +105,9 @@ func (c *Composer) assignValue(ctx context.Context, at place, field *odata.Field
 	if example := setTyped(changed, field.Name, valueType, text); example != "" {
 		return invalid("Подойдёт "+example+".", "Значение не подходит полю %s.", field.Name)
 	}
+	if known := c.Schema.Members(at.row.Entity, field); known != nil && text != "" && !restored && !slices.Contains(known, text) {
+		c.warn(fmt.Sprintf("Похоже, у поля %s нет такого значения; известные покажет onec_describe.", field.Name))
+	}
 	if field.Composite && valueType != odata.String {
 		changed.SetText(field.Name, changed.Text(field.Name))
 	}
@@ -136,7 +142,7 @@ func setTyped(o odata.Object, name string, valueType odata.Type, text string) (e
 	switch valueType {
 	case odata.Number, odata.Int64:
 		number := cmp.Or(numberHabits.Replace(trimmed), "0")
-		if !numberShape.MatchString(number) || valueType == odata.Int64 && strings.Contains(number, ".") {
+		if !numberShape.MatchString(number) || thousandsComma.MatchString(trimmed) || valueType == odata.Int64 && strings.Contains(number, ".") {
 			return map[odata.Type]string{odata.Number: "число, например 1500.5", odata.Int64: "целое число"}[valueType]
 		}
 		o[name] = jsontext.Value(number)

@@ -2,20 +2,10 @@ package upstream
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
-const (
-	legacyVersion = "2025-11-25"
-	modernVersion = "2026-07-28"
-	clientInfo    = `{"name":"zavesa","version":"1"}`
-
-	firstPause, longestPause = 25 * time.Millisecond, 400 * time.Millisecond
-)
+const firstPause, longestPause = 25 * time.Millisecond, 400 * time.Millisecond
 
 // An attempt to connect is shared by all who wait for it, and outlives a caller who gives up.
 type attempt struct {
@@ -118,63 +108,4 @@ func (c *Client) open(ctx context.Context, dial func(context.Context, *session) 
 		return nil, f
 	}
 	return s, nil
-}
-
-var revision = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
-
-// greet tries the legacy handshake first: every 1C server knows it, and some drop a peer that opens with anything else.
-func (s *session) greet(ctx context.Context) *failure {
-	var hello struct {
-		Version string `json:"protocolVersion"`
-	}
-	f := s.introduce(ctx, &hello, request{
-		method: methodInitialize,
-		params: []byte(`"protocolVersion":"` + legacyVersion + `","capabilities":{},"clientInfo":` + clientInfo),
-	})
-	if !revision.MatchString(hello.Version) {
-		hello.Version = ""
-	}
-	switch {
-	case f != nil && !f.mismatch:
-		return f
-	case f != nil || hello.Version >= modernVersion:
-		return s.discover(ctx, f)
-	}
-	s.version.Store(&hello.Version)
-	// Some servers answer any notification with an HTTP error, and then work.
-	if f := s.link.send(ctx, s.compose(request{method: "notifications/initialized"})); f != nil && f.unsent {
-		return f
-	}
-	s.link.listen(ctx)
-	return nil
-}
-
-func (s *session) discover(ctx context.Context, legacy *failure) *failure {
-	s.version.Store(new(modernVersion))
-	var offer struct {
-		Versions []string `json:"supportedVersions"`
-	}
-	f := s.introduce(ctx, &offer, request{method: "server/discover"})
-	switch {
-	case f == nil && slices.Contains(offer.Versions, modernVersion):
-		s.link.listen(ctx)
-		return nil
-	case legacy != nil:
-		return legacy
-	}
-	return notWelcome.failure()
-}
-
-func (s *session) introduce(ctx context.Context, answer any, r request) *failure {
-	r.opening = true
-	reply, f := s.ask(ctx, r)
-	switch {
-	case f != nil:
-		return f
-	case reply.fault != nil:
-		return &failure{problem: notWelcome, quote: reply.quote(), mismatch: true}
-	case json.Unmarshal(reply.result, answer, lenient) != nil:
-		return unreadable.failure()
-	}
-	return nil
 }

@@ -19,6 +19,7 @@ const (
 
 type connection struct {
 	net.Conn
+	opened    time.Time
 	allowance io.LimitedReader
 	in        *bufio.Reader
 	out       *bufio.Writer
@@ -50,7 +51,8 @@ func (r *response) close() {
 func (w *web) keep(c *connection) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if c.in.Buffered() > 0 || len(w.idle) > w.client.limits.InFlight || c.SetReadDeadline(time.Now().Add(idleTimeout)) != nil {
+	unfit := c.in.Buffered() > 0 || c.opened.Before(w.broken) || len(w.idle) > w.client.limits.InFlight
+	if unfit || c.SetReadDeadline(time.Now().Add(idleTimeout)) != nil {
 		c.Close()
 		return
 	}
@@ -72,6 +74,16 @@ func (w *web) discard(c *connection) {
 		w.idle = slices.Delete(w.idle, i, i+1)
 		c.Close()
 	}
+}
+
+// distrust closes the kept connections, so that a restart costs one call and not one for each of them.
+func (w *web) distrust() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, c := range w.idle {
+		c.Close()
+	}
+	w.idle, w.broken = nil, time.Now()
 }
 
 func (w *web) reuse() *connection {

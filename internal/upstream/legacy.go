@@ -24,8 +24,9 @@ func openLegacySSE(ctx context.Context, s *session) *failure {
 	}
 	d := newDuplex(s, interrupted)
 	d.write = func(ctx context.Context, r *request) *failure {
-		got, f := web.do(ctx, web.request(http.MethodPost, endpoint, r.body), r.once)
+		got, f := web.do(ctx, web.request(http.MethodPost, endpoint, r.body), r.fresh())
 		if f != nil {
+			f.stale = f.problem == interrupted && r.method == methodList
 			return f
 		}
 		defer got.close()

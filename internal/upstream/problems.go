@@ -71,7 +71,7 @@ type failure struct {
 	quote string
 	// unsent says that no byte of the request left.
 	unsent bool
-	// stale says that the session was gone before the request came, so a new one may do better.
+	// stale says that the session or connection was gone, and that the request never ran or is only a listing.
 	stale bool
 	// mismatch says that the server may speak another revision or transport.
 	mismatch bool

@@ -57,6 +57,9 @@ type request struct {
 	body []byte
 }
 
+// fresh says that the request must not meet a kept connection which the server has just closed.
+func (r *request) fresh() bool { return r.once || r.opening }
+
 func (s *session) revision() string {
 	if version := s.version.Load(); version != nil {
 		return *version

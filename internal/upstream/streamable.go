@@ -40,7 +40,7 @@ func (l *streamable) request(method string, r *request) *http.Request {
 }
 
 func (l *streamable) send(ctx context.Context, r *request) *failure {
-	got, f := l.client.web.do(ctx, l.request(http.MethodPost, r), false)
+	got, f := l.client.web.do(ctx, l.request(http.MethodPost, r), r.fresh())
 	if f != nil {
 		return f
 	}
@@ -52,12 +52,13 @@ func (l *streamable) send(ctx context.Context, r *request) *failure {
 }
 
 func (l *streamable) exchange(ctx context.Context, r *request) (*message, *failure) {
-	got, f := l.client.web.do(ctx, l.request(http.MethodPost, r), r.once)
+	got, f := l.client.web.do(ctx, l.request(http.MethodPost, r), r.fresh())
 	if f != nil {
 		// A server with no sessions has no other way to show that it restarted.
 		if ctx.Err() == nil && l.id.Load() == nil {
 			l.end()
 		}
+		f.stale = f.problem == interrupted && r.method == methodList
 		return nil, f
 	}
 	defer got.close()
@@ -94,8 +95,7 @@ func readFailure(err error) *failure {
 
 // readError takes from the body of an HTTP error only a JSON-RPC error that bears the request's id.
 func (l *streamable) readError(got *response, r *request) (*message, *failure) {
-	hasID := l.id.Load() != nil
-	if got.status == http.StatusNotFound && hasID {
+	if got.status == http.StatusNotFound && l.id.Load() != nil {
 		l.end()
 		return nil, &failure{problem: sessionLost, stale: true}
 	}
@@ -103,18 +103,19 @@ func (l *streamable) readError(got *response, r *request) (*message, *failure) {
 	if f.problem == redirected || f.problem == denied {
 		return nil, f
 	}
-	// Many servers say 400 for a session that they do not know.
-	if f.mismatch && !r.opening && !l.modern() {
-		l.end()
-	}
+	var reply *message
 	if data, err := got.all(maxErrorBytes); err == nil {
 		if m := parseMessage(data); m != nil && m.isReply() && m.fault != nil && number(m.id) == r.id {
-			return m, nil
+			reply = m
 		}
 	}
-	if f.mismatch && !r.opening {
+	// Many servers say 400 for a session that they do not know; a modern one says it for bad arguments too.
+	if f.mismatch && !r.opening && (reply == nil || !l.modern()) {
 		l.end()
 		f.stale = r.method == methodList
+	}
+	if reply != nil && (!f.stale || l.id.Load() == nil) {
+		return reply, nil
 	}
 	return nil, f
 }

@@ -35,6 +35,8 @@ type web struct {
 
 	mu   sync.Mutex
 	idle []*connection
+	// broken is when a connection last failed. Those opened before then are not trusted.
+	broken time.Time
 }
 
 func newWeb(c *Client) *web {
@@ -65,7 +67,7 @@ func (w *web) dial(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{Conn: conn, allowance: io.LimitedReader{R: conn}, out: bufio.NewWriter(conn)}
+	c := &connection{Conn: conn, opened: time.Now(), allowance: io.LimitedReader{R: conn}, out: bufio.NewWriter(conn)}
 	c.in = bufio.NewReader(&c.allowance)
 	return c, nil
 }
@@ -99,6 +101,9 @@ func (w *web) do(ctx context.Context, r *http.Request, fresh bool) (*response, *
 	if err != nil {
 		stop()
 		c.Close()
+		if ctx.Err() == nil {
+			w.distrust()
+		}
 		return nil, unlessEnded(ctx, interrupted).failure()
 	}
 	return &response{

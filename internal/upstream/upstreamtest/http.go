@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unsafe"
 
 	"zavesa/internal/upstream"
 )
@@ -112,9 +113,10 @@ func (s *Server) bom() string {
 	return ""
 }
 
+// write never copies a part whole, so that a test can count the client's memory.
 func write(w io.Writer, parts ...string) {
 	for _, part := range parts {
-		_, _ = io.WriteString(w, part)
+		_, _ = w.Write(unsafe.Slice(unsafe.StringData(part), len(part)))
 	}
 }
 

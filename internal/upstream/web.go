@@ -6,11 +6,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"io"
 	"maps"
 	"math"
-	"mime"
 	"net"
 	"net/http"
 	"net/url"
@@ -126,45 +124,4 @@ func (c *connection) roundTrip(r *http.Request) (got *http.Response, reusable bo
 	}
 	c.allowance.N = math.MaxInt64
 	return got, written && !got.Close, nil
-}
-
-// A response is read as its body.
-type response struct {
-	status int
-	header http.Header
-	length int64
-	body   io.Reader
-
-	web             *web
-	connection      *connection
-	stop            func() bool
-	reusable, ended bool
-}
-
-func (r *response) ok() bool { return r.status/100 == 2 }
-
-func (r *response) isStream() bool {
-	kind, _, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
-	return r.ok() && kind == "text/event-stream"
-}
-
-func (r *response) Read(p []byte) (int, error) {
-	n, err := r.body.Read(p)
-	r.ended = errors.Is(err, io.EOF)
-	r.reusable = r.reusable && (err == nil || r.ended)
-	return n, err
-}
-
-func (r *response) all(limit int64) ([]byte, error) {
-	switch {
-	case r.length > limit:
-		return nil, errOversized
-	case r.length >= 0:
-		data := make([]byte, r.length)
-		_, err := io.ReadFull(r, data)
-		return data, err
-	}
-	s := newScanner(r, limit)
-	defer s.release()
-	return s.all()
 }

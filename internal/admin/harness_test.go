@@ -24,6 +24,7 @@ import (
 	"zavesa/internal/gate"
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
+	"zavesa/internal/relay"
 	"zavesa/internal/rules"
 	"zavesa/internal/store"
 	"zavesa/internal/vault"
@@ -53,6 +54,8 @@ func startWith(t *testing.T, trust config.Trust) *gateway {
 		Store: s, People: access.New(s, trust), Bases: infobase.New(s), Vault: vault.New(s), Trail: audit.New(s), Trust: trust,
 		Rules: rules.New(s, trust.Names),
 	}
+	g.Relay = relay.New(s)
+	t.Cleanup(g.Relay.Close)
 	g.Drafts = draft.NewBook(&gate.Gate{Store: s, Bases: g.Bases}, g.Trail, time.Hour)
 	g.service = manage.New(g.Deps)
 	server := httptest.NewServer(admin.New(g.service, g.People, slog.New(slog.NewJSONHandler(g.log, nil))))

@@ -52,7 +52,7 @@ const get, post, put, patch, remove = http.MethodGet, http.MethodPost, http.Meth
 
 func (a *api) routes() map[string]methods {
 	all := baseRoutes(a.service)
-	for _, more := range []func(*manage.Service) map[string]methods{peopleRoutes, recordRoutes, writeRoutes} {
+	for _, more := range []func(*manage.Service) map[string]methods{peopleRoutes, recordRoutes, writeRoutes, upstreamRoutes} {
 		maps.Copy(all, more(a.service))
 	}
 	return all

@@ -19,6 +19,7 @@ import (
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
 	"zavesa/internal/odata"
+	"zavesa/internal/relay"
 	"zavesa/internal/rules"
 	"zavesa/internal/store"
 	"zavesa/internal/survey"
@@ -49,6 +50,8 @@ type Gateway struct {
 	store      *store.Store
 	people     *access.People
 	pool       *odata.Pool
+	relay      *relay.Registry
+	box        *tools.Box
 	dispatcher *dispatch.Dispatcher
 	applier    *draft.Applier
 	// url is known once the gateway listens.
@@ -79,24 +82,25 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 	trust := o.Settings.Trust
 	people, bases, values, trail := access.New(s, trust), infobase.New(s), vault.New(s), audit.New(s)
 	book, pool := rules.New(s, trust.Names), odata.NewPool(odata.DefaultLimits())
-	wayIn := &gate.Gate{Store: s, Bases: bases, Timeout: o.Settings.WriteTimeout}
+	upstreams := relay.New(s)
+	wayIn := &gate.Gate{Store: s, Bases: bases, Relay: upstreams, Timeout: o.Settings.WriteTimeout}
 	wayOut := &egress.Exit{Store: s, Vault: values, Trail: trail, MaskTimeout: maskTimeout, Log: o.Log}
 	drafts := draft.NewBook(wayIn, trail, o.Settings.DraftTTL)
 
-	g := &Gateway{Folder: folder, Trail: trail, settings: o.Settings, log: o.Log, store: s, people: people, pool: pool}
+	g := &Gateway{Folder: folder, Trail: trail, settings: o.Settings, log: o.Log, store: s, people: people, pool: pool, relay: upstreams}
 	g.applier = draft.NewApplier(drafts, pool, o.Log)
 	g.Manage = manage.New(manage.Deps{
 		Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Rules: book, Drafts: drafts, Pool: pool, Trust: trust,
-		LicenseKey: o.Settings.LicenseKey,
+		Relay: upstreams, LicenseKey: o.Settings.LicenseKey,
 	})
-	box := &tools.Box{
+	g.box = &tools.Box{
 		Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values}, Rules: book, People: &survey.People{},
-		Gate: wayIn, Drafts: drafts, ApproveURL: func(id string) string { return g.url + "/web/drafts/" + id },
+		Relay: upstreams, Gate: wayIn, Drafts: drafts, ApproveURL: func(id string) string { return g.url + "/web/drafts/" + id },
 	}
 	limits := dispatch.DefaultLimits(int(o.Settings.RateLimit))
 	limits.Patience = o.Settings.AnswerWithin
 	g.dispatcher = dispatch.New(dispatch.Options{
-		People: people, Bases: bases, Tools: box.Tools(), Sources: []dispatch.Source{tools.Operations{Box: box}},
+		People: people, Bases: bases, Tools: g.box.Tools(), Sources: []dispatch.Source{tools.Operations{Box: g.box}, tools.Upstreams{Box: g.box}},
 		Masker: func(ctx context.Context, level call.Strictness) (egress.Masker, error) {
 			return book.Masker(ctx, rules.Use{Strictness: level})
 		},
@@ -105,8 +109,9 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 	return g
 }
 
-// Close ends the requests to 1C and closes the store.
+// Close ends the requests to 1C and to upstreams, and closes the store.
 func (g *Gateway) Close() error {
 	g.pool.Close()
+	g.relay.Close()
 	return g.store.Close()
 }

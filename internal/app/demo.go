@@ -14,6 +14,7 @@ import (
 	"zavesa/internal/access"
 	"zavesa/internal/manage"
 	"zavesa/internal/onecsim"
+	"zavesa/internal/onecsim/mcpsim"
 	"zavesa/internal/operation"
 	"zavesa/internal/pii"
 )
@@ -30,6 +31,8 @@ type Demo struct {
 	Keys map[access.KeyKind]map[string]string
 	// Bases are the simulators, by the id of their base.
 	Bases map[string]DemoBase
+	// Upstream is a simulated MCP server with a query tool and a code tool.
+	Upstream *mcpsim.Server
 
 	today   time.Time
 	lock    *flock.Flock
@@ -55,9 +58,10 @@ func (g *Gateway) StartDemo(ctx context.Context, today time.Time) (*Demo, error)
 		return nil, fmt.Errorf("another demo is running on %s: stop it, or name another folder with --data", g.Folder)
 	}
 	err := errors.Join(
-		g.allowDemoWrites(ctx),
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-prod", Title: "Бухгалтерия (рабочая база)", Production: new(true)}),
 		g.addDemoBase(ctx, demo, manage.NewBase{ID: "demo-test", Title: "Бухгалтерия (тестовая база)", Production: new(false)}),
+		g.addDemoUpstream(ctx, demo),
+		g.allowDemoWrites(ctx),
 		g.addDemoUsers(ctx, demo),
 	)
 	if err != nil {
@@ -75,17 +79,46 @@ func (d *Demo) Close() {
 	d.lock.Close()
 }
 
-func (g *Gateway) addDemoBase(ctx context.Context, demo *Demo, base manage.NewBase) error {
+// serve starts a simulator on loopback, and gives its address.
+func (d *Demo) serve(handler http.Handler) (url string, err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: headerTimeout}
+	go server.Serve(listener) //nolint:errcheck // it ends only when closed
+	d.servers = append(d.servers, server)
+	return "http://" + listener.Addr().String(), nil
+}
+
+const demoUpstream, demoUpstreamBase = "dev1c", "demo-test"
+
+func (g *Gateway) addDemoUpstream(ctx context.Context, demo *Demo) error {
+	base, started := demo.Bases[demoUpstreamBase]
+	if !started {
+		return nil
+	}
+	demo.Upstream = mcpsim.New(base.Company())
+	url, err := demo.serve(demo.Upstream)
 	if err != nil {
 		return err
 	}
-	seed := uint64(len(demo.Bases) + 1)
-	simulator := onecsim.New(onecsim.Options{Seed: seed, User: DemoUser, Password: DemoPassword, Today: demo.today})
-	server := &http.Server{Handler: simulator, ReadHeaderTimeout: headerTimeout}
-	go server.Serve(listener) //nolint:errcheck // it ends only when closed
-	base.URL, base.User, base.Password = "http://"+listener.Addr().String()+"/"+base.ID, DemoUser, DemoPassword
-	demo.servers, demo.Bases[base.ID] = append(demo.servers, server), DemoBase{simulator, base.URL}
+	change := manage.UpstreamChange{URL: new(url + "/mcp")}
+	if _, err = g.Manage.UpdateUpstream(ctx, manage.Operator(), demoUpstream, change); errors.Is(err, manage.ErrNotFound) {
+		change.Base, change.ReadTools, change.QueryArgs = new(demoUpstreamBase), &[]string{"execute_query"}, &map[string]string{"execute_query": "query"}
+		_, err = g.Manage.AddUpstream(ctx, manage.Operator(), demoUpstream, change)
+	}
+	return err
+}
+
+func (g *Gateway) addDemoBase(ctx context.Context, demo *Demo, base manage.NewBase) error {
+	simulator := onecsim.New(onecsim.Options{Seed: uint64(len(demo.Bases) + 1), User: DemoUser, Password: DemoPassword, Today: demo.today})
+	url, err := demo.serve(simulator)
+	if err != nil {
+		return err
+	}
+	base.URL, base.User, base.Password = url+"/"+base.ID, DemoUser, DemoPassword
+	demo.Bases[base.ID] = DemoBase{simulator, base.URL}
 
 	// After a restart the base is there, but the simulator has another port.
 	_, err = g.Manage.Base(ctx, manage.Operator(), base.ID)
@@ -107,7 +140,7 @@ func (g *Gateway) allowDemoWrites(ctx context.Context) error {
 		Bases:       []string{"demo-prod", "demo-test"}, Path: "/hs/zavesa/v1/comment", Tokens: map[string]pii.Type{"phone": pii.Phone},
 		Schema: []byte(`{"type":"object","required":["key","text"],"additionalProperties":false,"properties":{
 			"key":{"type":"string","description":"Ref_Key контрагента."},"text":{"type":"string"},"phone":{"type":"string"}}}`),
-	}}}
+	}}, {Name: "run_code", Enabled: true, Definition: operation.Definition{Upstream: demoUpstream, Tool: "execute_code"}}}
 	for _, name := range operation.BuiltIn() {
 		everything := operation.Definition{Entities: []string{operation.All}}
 		allowed = append(allowed, operation.Operation{Name: name, Enabled: true, AllowedOnProd: true, Definition: everything})

@@ -14,7 +14,7 @@ import (
 var floors = [][]string{
 	{"call", "config", "seal", "store", "token", "license", "odata", "upstream"},
 	{"mask", "fields", "pii", "sums"},
-	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe"},
+	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe", "relay"},
 	{"egress", "guard", "query", "survey", "gate"},
 	{"dispatch", "tools", "manage", "draft", "search"},
 	{"mcpserver", "admin", "bridge", "webguard"},
@@ -87,6 +87,7 @@ var onlyWrittenIn = map[string][]string{
 	`http\.(NewRequest|Post|Get|Head)\w*\(|net\.Dial`: {"odata/client.go", "odata/pool.go", "gate/", "bridge/", "mcpserver/mcptest/", "upstream/"},
 	`http\.Method(Post|Put|Patch|Delete)`:             {"gate/", "admin/", "mcpserver/", "bridge/", "onecsim/", "webguard/", "upstream/"},
 	`\.(Admit|Send)\(ctx`:                             {"draft/apply.go"},
+	`\.Write\(ctx, [^f]`:                              {"gate/"},
 }
 
 func TestOnlyTheGateSendsAWrite(t *testing.T) {

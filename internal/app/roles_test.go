@@ -32,7 +32,7 @@ func TestRoleByTool(t *testing.T) {
 		reads := slices.Contains([]string{"owner", "accountant", "analyst", "developer"}, role)
 		listed, err := a.session.ListTools(t.Context(), nil)
 		must(t, err)
-		want := map[bool]int{true: len(calls)}[reads]
+		want := map[bool]int{true: len(calls) + len([]string{"dev1c_execute_query"})}[reads]
 		if reads && role != "analyst" {
 			want += len([]string{"onec_draft", "onec_draft_status"})
 		}

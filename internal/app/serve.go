@@ -66,6 +66,9 @@ func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
 
 // Serve answers on the listener until ctx ends, then lets the calls and writes in flight finish.
 func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
+	if err := g.hostUpstreams(ctx); err != nil {
+		return err
+	}
 	doors := mcpserver.New(mcpserver.Options{Dispatcher: g.dispatcher, Authenticate: g.assistant, Version: Version(), Log: g.log})
 	mux := http.NewServeMux()
 	for _, path := range []string{"/mcp", "/mcp/", "/sse", "/sse/"} {

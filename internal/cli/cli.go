@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -27,7 +28,7 @@ func Main() int {
 	}
 	root.PersistentFlags().String("data", "", "the data folder (or ZAVESA_DATA; by default in the user's config folder)")
 	root.AddCommand(
-		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(), leaksCommand(),
+		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(), leaksCommand(), wrapCommand(), revealCommand(),
 		group("user", "Manage users directly in the store", userAddCommand()),
 		group("key", "Manage keys directly in the store", keyAddCommand()),
 		group("audit", "Work with the audit trail", auditVerifyCommand()),
@@ -65,7 +66,7 @@ func withGateway(cmd *cobra.Command, o app.Options, work func(context.Context, *
 	if o.Settings, err = settingsOf(cmd); err != nil {
 		return err
 	}
-	o.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	o.Log = cmp.Or(o.Log, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

@@ -20,16 +20,21 @@ import (
 	"zavesa/internal/tools"
 )
 
+// Callers knows whose key a call came with.
+type Callers interface {
+	CallerOfKey(ctx context.Context, keyID string) (call.Caller, error)
+}
+
 // A Source offers tools that come and go with the settings.
 type Source interface {
-	List(ctx context.Context, caller call.Caller, door call.Door) ([]call.Tool, error)
+	List(ctx context.Context, caller call.Caller, door call.Door) ([]egress.Offer, error)
 	// Find gives nil if the source has no such tool.
 	Find(ctx context.Context, door call.Door, name string) (*tools.Tool, error)
 }
 
 // Options are what a dispatcher works with.
 type Options struct {
-	People  *access.People
+	People  Callers
 	Bases   *infobase.Registry
 	Tools   []tools.Tool
 	Sources []Source
@@ -67,14 +72,15 @@ func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (eg
 			offered = append(offered, tool.Tool)
 		}
 	}
+	var offers []egress.Offer
 	for _, source := range d.Sources {
 		more, err := source.List(ctx, caller, door)
 		if err != nil {
 			return egress.Listing{}, err
 		}
-		offered = append(offered, more...)
+		offers = append(offers, more...)
 	}
-	return egress.NewListing(offered), nil
+	return d.Exit.List(ctx, caller, offered, offers), nil
 }
 
 // Call runs one call. Its rights are read now, so a change of role holds at once.
@@ -109,11 +115,14 @@ func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Ou
 	if err != nil || tool == nil {
 		return d.refuseUnknown(ctx, request.Door, o)
 	}
-	if o.Tool = tool.Name; !o.Caller.Can(tool.Needs) {
+	if o.Tool = cmp.Or(tool.Name, o.Tool); !o.Caller.Can(tool.Needs) {
 		return lacks(tool.Needs)
 	}
 	if tool.ReadOnly {
-		return d.read(ctx, tool, request, o)
+		if err = d.read(ctx, tool, request, o); errors.Is(err, tools.ErrNoSuchTool) {
+			return d.refuseUnknown(ctx, request.Door, o)
+		}
+		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, d.Limits.Patience)
 	defer cancel()

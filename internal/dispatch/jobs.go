@@ -46,22 +46,25 @@ type jobs struct {
 	parked map[jobKey]*job
 }
 
-func keyOf(o *egress.Outcome) jobKey {
+func keyOf(tool string, o *egress.Outcome) jobKey {
 	c, arguments := o.Caller, jsontext.Value(o.Arguments).Clone()
 	_ = arguments.Format(jsontext.ReorderRawObjects(true)) // what is not JSON is refused before it gets slow
-	return jobKey{c.UserID, fmt.Sprint(c.Strictness, c.Permissions, c.AllBases, c.Bases), o.Tool, string(arguments)}
+	return jobKey{c.UserID, fmt.Sprint(c.Strictness, c.Permissions, c.AllBases, c.Bases), tool, string(arguments)}
 }
 
 // read runs a tool that changes nothing, or picks up the same read where it was left running.
 func (d *Dispatcher) read(ctx context.Context, tool *tools.Tool, request call.Request, o *egress.Outcome) error {
-	j, wasParked := d.jobs.find(o)
+	j, wasParked := d.jobs.find(request.Tool, o)
 	if !wasParked {
 		j = d.start(ctx, tool, *o)
 	}
 	switch {
 	case d.wait(ctx, j, request.Progress):
-		return d.collect(ctx, j, wasParked, o)
-	case wasParked || ctx.Err() == nil && d.park(ctx, keyOf(o), j):
+		if wasParked {
+			d.jobs.drop(keyOf(request.Tool, o), j)
+		}
+		return j.collect(ctx, wasParked, o)
+	case wasParked || ctx.Err() == nil && d.park(ctx, keyOf(request.Tool, o), j):
 		return errStillRunning
 	}
 	j.cancel()
@@ -118,11 +121,8 @@ func (d *Dispatcher) wait(ctx context.Context, j *job, tell func(done, total flo
 	}
 }
 
-func (d *Dispatcher) collect(ctx context.Context, j *job, wasParked bool, o *egress.Outcome) error {
+func (j *job) collect(ctx context.Context, wasParked bool, o *egress.Outcome) error {
 	caller := o.Caller
-	if wasParked {
-		d.jobs.drop(keyOf(o), j)
-	}
 	*o = j.outcome
 	if o.Caller = caller; wasParked && o.Remask != nil {
 		masker, err := o.Remask(ctx)
@@ -167,13 +167,13 @@ func (d *Dispatcher) keep(ctx context.Context, key jobKey, j *job) {
 	time.AfterFunc(d.Limits.JobKept, func() { d.jobs.drop(key, forgotten.Value()) })
 }
 
-func (t *jobs) find(o *egress.Outcome) (*job, bool) {
+func (t *jobs) find(tool string, o *egress.Outcome) (*job, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.parked) == 0 {
 		return nil, false
 	}
-	key := keyOf(o)
+	key := keyOf(tool, o)
 	j := t.parked[key]
 	if j != nil && j.rules != o.Masker {
 		j.cancel()
@@ -195,10 +195,7 @@ func (t *jobs) drop(key jobKey, j *job) {
 func (t *jobs) weigh(j *job, limit int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	j.bytes = len(j.outcome.Body)
-	for _, part := range j.outcome.Parts {
-		j.bytes += len(part.Body)
-	}
+	j.bytes = j.outcome.Size()
 	for _, other := range t.parked {
 		limit -= other.bytes
 	}

@@ -10,6 +10,7 @@ import (
 	"zavesa/internal/call"
 	"zavesa/internal/egress"
 	"zavesa/internal/infobase"
+	"zavesa/internal/tools"
 )
 
 // toolName is narrow enough that a name which fits it can hardly be personal data.
@@ -28,19 +29,13 @@ func (d *Dispatcher) refuseUnknown(ctx context.Context, door call.Door, o *egres
 	var args struct {
 		Base string `json:"base"`
 	}
-	if json.Unmarshal(o.Arguments, &args) == nil && args.Base != "" {
-		base, err := d.Bases.Get(ctx, args.Base)
-		o.Base = base.ID
-		switch {
-		case !o.Caller.Sees(args.Base):
-			return call.Refuse(call.Forbidden, "Эта база не открыта вашей роли.", "Доступные базы перечислит onec_bases.")
-		case base.SafeReadOnly || err != nil && !errors.Is(err, infobase.ErrNotFound):
-			return call.Refuse(call.BaseReadOnly, "База открыта только для чтения, а неизвестный шлюзу инструмент считается записью.",
-				"Пользуйтесь инструментами из списка: чтение работает.")
-		}
+	if json.Unmarshal(o.Arguments, &args) != nil || args.Base == "" {
+		return tools.NotATool(infobase.Base{}, door)
 	}
-	if door == call.DevDoor {
-		return call.Refuse(call.OperationNotAllowed, "Такой операции нет среди разрешённых.", "Их список ведёт администратор шлюза.")
+	base, err := d.Bases.Get(ctx, args.Base)
+	if o.Base = base.ID; !o.Caller.Sees(args.Base) {
+		return call.Refuse(call.Forbidden, "Эта база не открыта вашей роли.", "Доступные базы перечислит onec_bases.")
 	}
-	return call.Refuse(call.UnknownTool, "Такого инструмента нет.", "Запросите список инструментов заново.")
+	base.SafeReadOnly = base.SafeReadOnly || err != nil && !errors.Is(err, infobase.ErrNotFound)
+	return tools.NotATool(base, door)
 }

@@ -25,6 +25,7 @@ const recordTimeout = 15 * time.Second
 // A Masker replaces personal data; [mask.Masker] is the real one.
 type Masker interface {
 	JSON(ctx context.Context, doc []byte, src mask.Source, replace mask.Replacer) ([]byte, error)
+	Reply(ctx context.Context, doc []byte, src mask.Source, replace mask.Replacer) ([]byte, error)
 	Text(ctx context.Context, text string, replace mask.Replacer) (string, error)
 }
 
@@ -63,6 +64,9 @@ type Outcome struct {
 	Parts    []Part
 	Assemble func(body []byte, parts [][]byte) ([]byte, error)
 
+	// Relayed, if set, is another server's answer, and goes out instead of Body.
+	Relayed *Relayed
+
 	// Refusal, if set, goes out instead of Body.
 	Refusal *call.Refusal
 }
@@ -75,49 +79,64 @@ type Part struct {
 
 var errMasking = errors.New("masking failed")
 
+// Size is how many bytes of data the outcome holds.
+func (o Outcome) Size() int {
+	size := len(o.Body)
+	for _, part := range o.Parts {
+		size += len(part.Body)
+	}
+	if o.Relayed != nil {
+		size += len(o.Relayed.Structured)
+		for _, block := range o.Relayed.Blocks {
+			size += len(block.Text)
+		}
+	}
+	return size
+}
+
 // Release turns an outcome into a reply, after its record is on disk.
 func (e *Exit) Release(ctx context.Context, o Outcome) Reply {
 	// A client that has left still gets its record.
 	ctx = context.WithoutCancel(ctx)
+	reply, failure := release(ctx, e, o, (*pass).reply)
+	if failure != "" {
+		return Plain(failure)
+	}
+	return reply
+}
 
-	text, err := e.maskAndRecord(ctx, o)
+// release runs work, which masks, and gives its result once its tokens and its record are on disk.
+func release[T any](ctx context.Context, e *Exit, o Outcome, work func(*pass, context.Context) (T, error)) (result T, failure call.Code) {
+	masked, err := maskAndRecord(ctx, e, o, work)
 	if errors.Is(err, errMasking) {
 		e.Log.Error("an answer was withheld", "tool", o.Tool, "base", o.Base, "error", err)
 		if err = e.recordFailure(ctx, o); err == nil {
-			return Plain(call.MaskingFailed)
+			return result, call.MaskingFailed
 		}
 	}
 	if err != nil {
 		e.Log.Error("a call could not be recorded", "tool", o.Tool, "base", o.Base, "error", err)
-		return Plain(call.AuditFailed)
+		return result, call.AuditFailed
 	}
-	if o.Refusal != nil {
-		return Reply{text: string(text)}
-	}
-	trimmed, err := trim(text, o.Caller.Verbosity, o.Layout)
-	if err != nil {
-		e.Log.Error("a masked answer is not valid JSON", "tool", o.Tool, "base", o.Base)
-		return Plain(call.MaskingFailed)
-	}
-	return Reply{text: string(trimmed), ok: true}
+	return masked, ""
 }
 
-func (e *Exit) maskAndRecord(ctx context.Context, o Outcome) ([]byte, error) {
+func maskAndRecord[T any](ctx context.Context, e *Exit, o Outcome, work func(*pass, context.Context) (T, error)) (result T, err error) {
 	if o.Masker == nil {
-		return nil, errors.Join(errMasking, errors.New("the masking rules are not known"))
+		return result, errors.Join(errMasking, errors.New("the masking rules are not known"))
 	}
 	// A second pass is needed only when a token turns out to be another value's.
 	for range token.MaxAttempt + 1 {
 		p := e.newPass(o)
-		text, err := p.run(ctx, o.Masker, e.MaskTimeout)
-		if err != nil {
-			return nil, err
+		result, err = guarded(ctx, e.MaskTimeout, func(ctx context.Context) (T, error) { return work(p, ctx) })
+		if err != nil || p.quiet && len(p.findings) == 0 {
+			return result, err
 		}
-		if recorded, err := e.commit(ctx, p, o.code()); err != nil || recorded {
-			return text, err
+		if recorded, err := e.commit(ctx, p, p.code()); err != nil || recorded {
+			return result, err
 		}
 	}
-	return nil, errors.Join(errMasking, errors.New("tokens keep colliding"))
+	return result, errors.Join(errMasking, errors.New("tokens keep colliding"))
 }
 
 // recordFailure keeps the guesses, which reached 1C even though no answer leaves.
@@ -151,6 +170,9 @@ func (e *Exit) commit(ctx context.Context, p *pass, outcome string) (recorded bo
 func (o Outcome) code() string {
 	if o.Refusal != nil {
 		return string(o.Refusal.Code)
+	}
+	if o.Relayed != nil && o.Relayed.Failed {
+		return string(call.UpstreamError)
 	}
 	return audit.OK
 }

@@ -37,6 +37,17 @@ func (own ownText) echoedIn(value string) bool {
 	return false
 }
 
+// has reports whether the whole value is in the caller's text.
+func (own ownText) has(value string) bool {
+	// Most values are told apart by their first letter or digit, with nothing allocated.
+	for _, r := range value {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return strings.ContainsRune(string(own), unicode.ToLower(r)) && strings.Contains(string(own), lettersAndDigits(value))
+		}
+	}
+	return false
+}
+
 func lettersAndDigits(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {

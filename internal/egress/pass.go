@@ -15,33 +15,33 @@ import (
 // guessRule marks, in the audit, a clear value that was compared with a masked field.
 const guessRule = "guess"
 
+const messageWithheld = "Сообщение 1С скрыто: оно может повторять значение, стоящее за токеном."
+
 // A pass masks one outcome once, and gathers what its record needs.
 type pass struct {
 	Outcome
 	batch    *vault.Batch
 	findings []audit.Finding
+	// quiet passes are recorded only if they mask something.
+	quiet bool
 }
 
 func (e *Exit) newPass(o Outcome) *pass {
-	source := vault.FromUser(o.Caller.UserID)
-	if o.Base != "" {
-		source = vault.FromBase(o.Base)
-	}
-	p := &pass{Outcome: o, batch: e.Vault.NewBatch(source)}
+	p := &pass{Outcome: o, batch: e.Vault.NewBatch(vault.From(o.Base, o.Caller.UserID))}
 	for _, guess := range o.Guesses {
 		p.hide(mask.Hit{Rule: guessRule, Value: guess})
 	}
 	return p
 }
 
-// run masks in a goroutine of its own, so that even a masker that never
+// guarded masks in a goroutine of its own, so that even a masker that never
 // returns costs only this call. After an error the pass must not be used.
-func (p *pass) run(ctx context.Context, m Masker, timeout time.Duration) ([]byte, error) {
+func guarded[T any](ctx context.Context, timeout time.Duration, work func(context.Context) (T, error)) (none T, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	type masked struct {
-		text []byte
-		err  error
+		result T
+		err    error
 	}
 	done := make(chan masked, 1)
 	go func() {
@@ -51,31 +51,39 @@ func (p *pass) run(ctx context.Context, m Masker, timeout time.Duration) ([]byte
 				done <- masked{err: fmt.Errorf("%w: a panic of type %T", errMasking, cause)}
 			}
 		}()
-		text, err := p.mask(ctx, m)
+		result, err := work(ctx)
 		if err != nil {
 			err = fmt.Errorf("%w: an error of type %T", errMasking, err)
 		}
-		done <- masked{text, err}
+		done <- masked{result, err}
 	}()
 	select {
-	case result := <-done:
-		return result.text, result.err
+	case m := <-done:
+		return m.result, m.err
 	case <-ctx.Done():
-		return nil, fmt.Errorf("%w: no result within %s", errMasking, timeout)
+		return none, fmt.Errorf("%w: no result within %s", errMasking, timeout)
 	}
 }
 
-func (p *pass) mask(ctx context.Context, m Masker) ([]byte, error) {
-	if p.Refusal == nil {
-		return p.maskAnswer(ctx, m)
+func (p *pass) reply(ctx context.Context) (Reply, error) {
+	m := p.Masker
+	switch {
+	case p.Refusal != nil:
+		// Whatever is personal in the gateway's own words can only be the caller's text.
+		text, err := m.Text(ctx, strings.TrimSpace(p.Refusal.Cause+" "+p.Refusal.Remedy), p.hide)
+		if err != nil {
+			return Reply{}, err
+		}
+		quote, err := p.maskQuote(ctx, m)
+		return textReply(string(p.Refusal.Code)+": "+text+quote, false), err
+	case p.Relayed != nil:
+		return p.relay(ctx)
 	}
-	// Whatever is personal in the gateway's own words can only be the caller's text.
-	text, err := m.Text(ctx, strings.TrimSpace(p.Refusal.Cause+" "+p.Refusal.Remedy), p.hide)
-	if err != nil {
-		return nil, err
+	masked, err := p.maskAnswer(ctx, m)
+	if err == nil {
+		masked, err = trim(masked, p.Caller.Verbosity, p.Layout)
 	}
-	quote, err := p.maskQuote(ctx, m)
-	return []byte(string(p.Refusal.Code) + ": " + text + quote), err
+	return textReply(string(masked), true), err
 }
 
 func (p *pass) maskAnswer(ctx context.Context, m Masker) ([]byte, error) {
@@ -100,16 +108,20 @@ func (p *pass) maskQuote(ctx context.Context, m Masker) (string, error) {
 	// catch a restored value; and replacing would show which of the caller's own
 	// literals equals it.
 	if len(p.Source.Restored) > 0 {
-		return "\nСообщение 1С скрыто: оно может повторять значение, стоящее за токеном.", nil
+		return "\n" + messageWithheld, nil
 	}
-	own := newOwnText(p.Arguments)
-	quote, err := m.Text(ctx, p.Refusal.Quote, func(hit mask.Hit) string {
-		if own.echoedIn(hit.Value) {
+	quote, err := m.Text(ctx, p.Refusal.Quote, p.unless(newOwnText(p.Arguments).echoedIn))
+	return "\nСообщение 1С: " + quote, err
+}
+
+// unless gives tokens, but not for the caller's own text: that would test a guess.
+func (p *pass) unless(isOwn func(value string) bool) mask.Replacer {
+	return func(hit mask.Hit) string {
+		if isOwn(hit.Value) {
 			return p.hide(hit)
 		}
 		return p.tokenize(hit)
-	})
-	return "\nСообщение 1С: " + quote, err
+	}
 }
 
 func (p *pass) tokenize(hit mask.Hit) string {

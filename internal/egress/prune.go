@@ -112,18 +112,23 @@ func (p *pruner) shortened(quoted []byte) ([]byte, error) {
 	if err != nil || len(text) <= p.maxText {
 		return quoted, err
 	}
-	end := p.maxText
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	for at, t := range token.All(string(text)) {
-		if at+len(t.String()) > end {
-			end = min(end, at)
-			break
-		}
-	}
+	end := boundary(string(text), p.maxText)
 	p.cutTexts = true
 	return jsontext.AppendQuote(nil, append(text[:end], "…"...))
+}
+
+// boundary gives the last place up to end that is inside neither a character nor a token.
+func boundary(text string, end int) int {
+	const longestToken = 100
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	for at, t := range token.All(text[:min(len(text), end+longestToken)]) {
+		if at+len(t.String()) > end {
+			return min(end, at)
+		}
+	}
+	return end
 }
 
 func readName(decoder *jsontext.Decoder) (quoted, name string, err error) {

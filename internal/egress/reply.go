@@ -1,25 +1,37 @@
 package egress
 
 import (
-	"slices"
-
 	"zavesa/internal/call"
 )
 
 // A Reply may leave the gateway. Only this package can fill one, and the zero
 // value is a refusal.
 type Reply struct {
-	text string
-	ok   bool
+	blocks     []Block
+	structured []byte
+	ok         bool
 }
 
-// Text gives the JSON of an answer, or the text of a refusal.
-func (r Reply) Text() string {
-	if r.text == "" {
-		return Plain(call.MaskingFailed).text
-	}
-	return r.text
+// A Block is a text, or with a URI an embedded resource. Media is an image
+// or a sound, for a caller from whom nothing is hidden.
+type Block struct {
+	Text, URI string
+	Media     []byte
+	MIME      string
 }
+
+func textReply(text string, ok bool) Reply { return Reply{blocks: []Block{{Text: text}}, ok: ok} }
+
+// Blocks gives the reply's content.
+func (r Reply) Blocks() []Block {
+	if !r.ok && len(r.blocks) == 0 {
+		return Plain(call.MaskingFailed).blocks
+	}
+	return r.blocks
+}
+
+// Structured gives an upstream's structured content, or nil.
+func (r Reply) Structured() []byte { return r.structured }
 
 // IsError reports whether the reply is a refusal.
 func (r Reply) IsError() bool { return !r.ok }
@@ -36,15 +48,5 @@ func Plain(code call.Code) Reply {
 			"Повторите позже; если отказ повторится, администратору нужно проверить хранилище шлюза."
 	default:
 	}
-	return Reply{text: string(code) + ": " + text}
+	return textReply(string(code)+": "+text, false)
 }
-
-// A Listing is a list of tools that may leave the gateway.
-type Listing struct{ tools []call.Tool }
-
-// NewListing lets out tools that the gateway itself describes. It masks
-// nothing, so text from a base or another server must not go through it.
-func NewListing(own []call.Tool) Listing { return Listing{slices.Clone(own)} }
-
-// Tools gives the tools.
-func (l Listing) Tools() []call.Tool { return l.tools }

@@ -18,6 +18,16 @@ const (
 	compactSize  = 12_000
 )
 
+// What does not fit loses items and text step by step, starting from these.
+const firstItems, bytesPerItem, leastText = 512, 32, 200
+
+func sizeOf(verbosity call.Verbosity) int {
+	if verbosity == call.Compact {
+		return compactSize
+	}
+	return standardSize
+}
+
 // NextSkip is the member of an answer that says where its list goes on.
 const NextSkip = "next_skip"
 
@@ -37,10 +47,8 @@ func trim(masked []byte, verbosity call.Verbosity, layout Layout) ([]byte, error
 	if verbosity == call.Full {
 		return masked, nil
 	}
-	t := trimmer{pruner: pruner{asked: layout.Asked}, layout: layout, size: standardSize}
-	if verbosity == call.Compact {
-		t.size, t.dropZeros = compactSize, true
-	}
+	t := trimmer{pruner: pruner{asked: layout.Asked}, layout: layout, size: sizeOf(verbosity)}
+	t.dropZeros = verbosity == call.Compact
 	var out []byte
 	var err error
 	if layout.List == "" {
@@ -134,7 +142,6 @@ func (t *trimmer) list(items []byte) ([]byte, error) {
 
 // fit prunes one object, then shortens its sections and texts until it fits.
 func (t *trimmer) fit(object []byte) ([]byte, error) {
-	const firstItems, bytesPerItem, leastText = 512, 32, 200
 	defer func() { t.maxItems, t.maxText = 0, 0 }()
 	out, err := t.prune(object)
 	for items := firstItems; err == nil && len(out) > t.size && items > 0; items = items * 3 / 4 {

@@ -77,7 +77,7 @@ func TestOneBigObjectIsShortenedBetweenTokens(t *testing.T) {
 }
 
 func TestAHandMadeReplyIsARefusal(t *testing.T) {
-	if reply := (Reply{}); !reply.IsError() || !strings.HasPrefix(reply.Text(), "masking_failed: ") {
-		t.Errorf("%+v", reply.Text())
+	if reply := (Reply{}); !reply.IsError() || !strings.HasPrefix(reply.Blocks()[0].Text, "masking_failed: ") {
+		t.Errorf("%+v", reply.Blocks()[0].Text)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"zavesa/internal/infobase"
 	"zavesa/internal/odata"
 	"zavesa/internal/operation"
+	"zavesa/internal/relay"
 	"zavesa/internal/store"
 )
 
@@ -26,6 +27,7 @@ import (
 type Gate struct {
 	Store *store.Store
 	Bases *infobase.Registry
+	Relay *relay.Registry
 	// Timeout bounds one request, after which its outcome is not known.
 	Timeout time.Duration
 }
@@ -46,11 +48,10 @@ type Write struct {
 type Allowed struct {
 	Base      infobase.Base
 	Operation operation.Operation
-}
-
-// Route names the destination. A write that was approved for one never goes to another.
-func (a Allowed) Route() string {
-	return strings.TrimSpace(a.Operation.Method + " " + a.Base.URL + a.Operation.Path)
+	// Upstream is set if the operation is a tool of one.
+	Upstream relay.Upstream
+	// Route names the destination. A write that was approved for one never goes to another.
+	Route string
 }
 
 const whoAllows = "Список операций ведёт администратор шлюза (право settings.manage)."
@@ -71,6 +72,11 @@ func (g *Gate) Check(ctx context.Context, q store.Querier, base, name, entity st
 		return Allowed{}, ReadOnly(base)
 	}
 	a.Operation, err = operation.Get(ctx, q, name)
+	a.Route = strings.TrimSpace(a.Operation.Method + " " + a.Base.URL + a.Operation.Path)
+	if err == nil && a.Operation.Upstream != "" {
+		a.Upstream, err = g.Relay.Get(ctx, q, a.Operation.Upstream)
+		a.Operation.Bases, a.Route = []string{a.Upstream.Base}, g.Relay.Route(a.Upstream, a.Operation.Tool)
+	}
 	switch o := a.Operation; {
 	case err != nil:
 		err = notAllowed("Такой операции нет в списке разрешённых.")
@@ -94,11 +100,11 @@ func (g *Gate) Pass(ctx context.Context, tx *sql.Tx, w Write) (Allowed, error) {
 		return Allowed{}, err
 	}
 	a, err := g.Check(ctx, tx, w.Base, w.Operation, w.Entity)
-	if err == nil && (a.Route() != w.Route || a.Operation.IsBuiltIn() && w.Entity == "") {
+	if err == nil && (a.Route != w.Route || a.Operation.IsBuiltIn() && w.Entity == "") {
 		return Allowed{}, call.Refuse(call.OperationNotAllowed,
 			"После создания черновика изменился адрес базы или операции.", "Создайте черновик заново.")
 	}
-	if err == nil && !a.Operation.IsBuiltIn() {
+	if err == nil && a.Operation.Path != "" {
 		if arguments, broken := a.Operation.Arguments(a.Operation.Schema); broken != nil || !arguments.Fit(w.Body) {
 			return Allowed{}, notAllowed("Аргументы черновика больше не подходят операции %s (schema).", w.Operation)
 		}

@@ -2,7 +2,9 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptrace"
@@ -13,6 +15,8 @@ import (
 	"zavesa/internal/call"
 	"zavesa/internal/odata"
 	"zavesa/internal/operation"
+	"zavesa/internal/relay"
+	"zavesa/internal/upstream"
 )
 
 const maxReply = 4 << 20
@@ -55,7 +59,34 @@ func (g *Gate) Send(ctx context.Context, p *Permit) Result {
 	}
 	ctx, cancel := context.WithTimeout(ctx, g.Timeout)
 	defer cancel()
+	if a.Operation.Upstream != "" {
+		return g.toUpstream(ctx, a)
+	}
 	return a.overHTTP(ctx)
+}
+
+func (g *Gate) toUpstream(ctx context.Context, a *admitted) Result {
+	var reply upstream.Result
+	delivery := upstream.NotSent
+	client, err := g.Relay.Client(a.Upstream)
+	if err == nil {
+		reply, delivery, err = client.Write(ctx, a.Operation.Tool, a.write.Body)
+	}
+	if problem, failed := errors.AsType[*call.Refusal](err); failed {
+		verdicts := map[upstream.Delivery]Verdict{upstream.NotSent: NotSent, upstream.Answered: Rejected, upstream.Lost: Lost}
+		return Result{Verdict: verdicts[delivery], Problem: problem}
+	}
+	var texts []string
+	for _, block := range reply.Blocks {
+		texts = append(texts, block.Text)
+	}
+	output := cmp.Or(strings.TrimSpace(strings.Join(texts, "\n")), string(reply.Structured))
+	if relay.Failed(reply) {
+		const longest = 16 << 10
+		quote := strings.ToValidUTF8(output[:min(len(output), longest)], "")
+		return Result{Verdict: Rejected, Problem: &call.Refusal{Code: call.UpstreamError, Cause: "Инструмент ответил ошибкой.", Quote: quote}}
+	}
+	return Result{Verdict: Accepted, Body: []byte(output)}
 }
 
 func (a *admitted) overHTTP(ctx context.Context) Result {

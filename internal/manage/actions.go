@@ -56,6 +56,11 @@ var (
 	OperationPut    = action("operation.put", call.SettingsManage)
 	OperationDelete = action("operation.delete", call.SettingsManage)
 
+	UpstreamRead   = action("upstream.read", call.SettingsManage)
+	UpstreamAdd    = action("upstream.add", call.SettingsManage)
+	UpstreamUpdate = action("upstream.update", call.SettingsManage)
+	UpstreamDelete = action("upstream.delete", call.SettingsManage)
+
 	RecipeRead   = action("recipe.read", call.SettingsManage)
 	RecipePut    = action("recipe.put", call.SettingsManage)
 	RecipeDelete = action("recipe.delete", call.SettingsManage)

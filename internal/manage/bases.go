@@ -111,7 +111,7 @@ func (s *Service) UpdateBase(ctx context.Context, actor call.Caller, id string, 
 	})
 }
 
-// DeleteBase removes a base and its credentials. Its tokens and audit records stay.
+// DeleteBase removes a base, its credentials and its upstreams. Its tokens and audit records stay.
 func (s *Service) DeleteBase(ctx context.Context, actor call.Caller, id string) error {
 	return s.change(ctx, actor, BaseDelete.on(id), func(a *attempt) error {
 		b, err := a.findBase(ctx)
@@ -124,7 +124,8 @@ func (s *Service) DeleteBase(ctx context.Context, actor call.Caller, id string) 
 			}
 		}
 		gone := call.Refuse(call.OperationNotAllowed, "База удалена из шлюза.", "")
-		return cmp.Or(a.Drafts.Block(ctx, a.tx, b.ID, gone, draft.Pending, draft.Approved), a.Bases.Delete(ctx, a.tx, b.ID))
+		return cmp.Or(a.Drafts.Block(ctx, a.tx, b.ID, gone, draft.Pending, draft.Approved), a.deleteUpstreamsOf(ctx, b.ID),
+			a.Bases.Delete(ctx, a.tx, b.ID))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"zavesa/internal/call"
 	"zavesa/internal/operation"
+	"zavesa/internal/relay"
 )
 
 // Operations lists the allowlist.
@@ -29,7 +30,7 @@ func (s *Service) PutOperation(ctx context.Context, actor call.Caller, o operati
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return o, err
 		} else if err == nil {
-			if err := a.mayChangeOperation(old); err != nil {
+			if err := a.mayChangeOperation(ctx, old); err != nil {
 				return o, err
 			}
 		}
@@ -39,9 +40,9 @@ func (s *Service) PutOperation(ctx context.Context, actor call.Caller, o operati
 		if o, err = o.Checked(); err != nil {
 			return o, ErrInvalid.Saying("%v", err)
 		}
-		a.detail = strings.Join(strings.Fields(fmt.Sprintf("%s enabled=%t allowed_on_prod=%t %s %s %s",
-			o.Name, o.Enabled, o.AllowedOnProd, strings.Join(slices.Concat(o.Entities, o.Bases), ","), o.Method, o.Path)), " ")
-		if err := a.mayChangeOperation(o); err != nil {
+		a.detail = strings.Join(strings.Fields(fmt.Sprintf("%s enabled=%t allowed_on_prod=%t show_output=%t %s %s %s %s",
+			o.Name, o.Enabled, o.AllowedOnProd, o.ShowOutput, strings.Join(slices.Concat(o.Entities, o.Bases), ","), o.Method, o.Path, o.Upstream)), " ")
+		if err := cmp.Or(a.mayChangeOperation(ctx, o), a.checkUpstreamOperation(ctx, old, o)); err != nil {
 			return o, err
 		}
 		return o, operation.Save(ctx, a.tx, o)
@@ -56,7 +57,7 @@ func (s *Service) DeleteOperation(ctx context.Context, actor call.Caller, name s
 			return err
 		}
 		a.detail = o.Name
-		return cmp.Or(a.mayChangeOperation(o), operation.Delete(ctx, a.tx, o.Name))
+		return cmp.Or(a.mayChangeOperation(ctx, o), operation.Delete(ctx, a.tx, o.Name))
 	})
 }
 
@@ -68,10 +69,27 @@ func (a *attempt) findOperation(ctx context.Context, name string) (operation.Ope
 	return o, err
 }
 
-func (a *attempt) mayChangeOperation(o operation.Operation) error {
+func (a *attempt) mayChangeOperation(ctx context.Context, o operation.Operation) error {
+	if u, err := a.Relay.Get(ctx, a.q, o.Upstream); err == nil {
+		o.Bases = []string{u.Base}
+	}
 	beyond := func(id string) bool { return !a.actor.Sees(id) }
 	if !a.actor.AllBases && (o.IsBuiltIn() || slices.ContainsFunc(o.Bases, beyond)) {
 		return forbidden("the operation runs on bases that are not open to you: ask the owner")
 	}
 	return nil
+}
+
+func (a *attempt) checkUpstreamOperation(ctx context.Context, old, o operation.Operation) error {
+	if o.Upstream == "" {
+		return nil
+	}
+	if o.ShowOutput && (!old.ShowOutput || old.Upstream != o.Upstream || old.Tool != o.Tool) && !a.actor.Can(call.MaskingRelax) {
+		return forbidden("code can encode its output past any masker, so show_output needs masking.relax: ask the owner")
+	}
+	_, err := a.Relay.Get(ctx, a.q, o.Upstream)
+	if errors.Is(err, relay.ErrNotFound) {
+		return ErrInvalid.Saying("upstream must be the id of an upstream")
+	}
+	return err
 }

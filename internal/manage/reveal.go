@@ -63,6 +63,7 @@ func (a *attempt) lookUp(ctx context.Context, text string) (revelation, error) {
 	if len(text) > MaxRevealText {
 		return r, ErrTooLarge.Saying("the text is longer than %d bytes: reveal it in parts", MaxRevealText)
 	}
+	text = vault.Mend(text)
 	values, size := map[token.Token]string{}, 0
 	for _, t := range token.All(text) {
 		if _, seen := values[t]; !seen {

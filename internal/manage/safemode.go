@@ -82,12 +82,8 @@ func (a *attempt) guard(ctx context.Context, old infobase.Base, b *infobase.Base
 
 // point checks giving a base an address, be the base new or old.
 func (a *attempt) point(ctx context.Context, b *infobase.Base) error {
-	// Tokens outlive their base, so this also stops deleting it and adding it again.
-	if has, err := vault.HasTokens(ctx, a.q, vault.FromBase(b.ID)); err != nil {
+	if err := a.mayReceiveTokens(ctx, b.ID); err != nil {
 		return err
-	} else if has && !a.actor.Can(call.MaskingRelax) {
-		return forbidden("tokens were issued for base %s, and their values would go to the new address; that needs masking.relax: "+
-			"ask the owner, or add the base under a new id", b.ID)
 	}
 	if !b.Production && b.URL != "" {
 		if was, err := store.Setting(ctx, a.q, productionMark(b.URL)); err != nil || was != "" {
@@ -102,6 +98,18 @@ func (a *attempt) point(ctx context.Context, b *infobase.Base) error {
 		return nil
 	}
 	return err
+}
+
+// mayReceiveTokens is for what sends a base's restored values to a new address.
+func (a *attempt) mayReceiveTokens(ctx context.Context, base string) error {
+	// Tokens outlive their base, so this also stops deleting it and adding it again.
+	if has, err := vault.HasTokens(ctx, a.q, vault.FromBase(base)); err != nil {
+		return err
+	} else if has && !a.actor.Can(call.MaskingRelax) {
+		return forbidden("tokens were issued for base %s, and their values would go to the new address; that needs masking.relax: "+
+			"ask the owner, or add the base under a new id", base)
+	}
+	return nil
 }
 
 func productionMark(url string) string { return "production " + strings.ToLower(url) }

@@ -20,6 +20,7 @@ import (
 	"zavesa/internal/draft"
 	"zavesa/internal/infobase"
 	"zavesa/internal/odata"
+	"zavesa/internal/relay"
 	"zavesa/internal/rules"
 	"zavesa/internal/store"
 	"zavesa/internal/vault"
@@ -31,7 +32,7 @@ const operatorName = "(command line)"
 // Operator is whoever runs the command line on the store.
 func Operator() call.Caller {
 	return call.Caller{
-		User: operatorName, Role: access.Owner, Permissions: call.Permissions(), AllBases: true,
+		UserID: operatorName, User: operatorName, Role: access.Owner, Permissions: call.Permissions(), AllBases: true,
 		Strictness: call.Strict, Verbosity: call.Standard,
 	}
 }
@@ -45,6 +46,7 @@ type Deps struct {
 	Trail      *audit.Trail
 	Rules      *rules.Book
 	Drafts     *draft.Book
+	Relay      *relay.Registry
 	Pool       *odata.Pool
 	LicenseKey ed25519.PublicKey
 	Trust      config.Trust

@@ -110,7 +110,7 @@ func (f *fixture) List(_ context.Context, keyID string, door call.Door) (egress.
 	if door == call.DevDoor {
 		tools = append(tools, call.Tool{Name: "operation", InputSchema: []byte(schema)})
 	}
-	return egress.NewListing(tools), nil
+	return new(egress.Exit).List(context.Background(), call.Caller{}, tools, nil), nil
 }
 
 func (f *fixture) Write(p []byte) (int, error) {

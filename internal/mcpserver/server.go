@@ -47,7 +47,9 @@ type Options struct {
 	// stream it is called again, with the opening request, before each event.
 	Authenticate func(*http.Request) (call.Caller, error)
 	Version      string
-	Log          *slog.Logger
+	// Wrapping is set if only another server's tools are offered.
+	Wrapping bool
+	Log      *slog.Logger
 }
 
 // A Server is the HTTP handler of /mcp, /mcp/dev and /sse.

@@ -4,6 +4,8 @@ import (
 	"context"
 	_ "embed" // for the instructions
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -30,9 +32,16 @@ var errInternal = &jsonrpc.Error{
 	Message: "Шлюз не смог ответить. Повторите запрос позже; причину администратор найдёт в журнале шлюза.",
 }
 
+// instructions leave out the paragraphs on built-in tools where there are none.
+func (s *Server) instructions() string {
+	return strings.Join(slices.DeleteFunc(strings.Split(instructions, "\n\n"), func(paragraph string) bool {
+		return s.opts.Wrapping && strings.Contains(paragraph, "onec_")
+	}), "\n\n")
+}
+
 func (s *Server) newSDKServer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "zavesa", Title: "Zavesa", Version: s.opts.Version}, &mcp.ServerOptions{
-		Instructions: instructions,
+		Instructions: s.instructions(),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 	})
@@ -78,10 +87,24 @@ func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result
 }
 
 func resultOf(reply egress.Reply) *mcp.CallToolResult {
-	return &mcp.CallToolResult{
-		Content: []mcp.Content{&mcp.TextContent{Text: reply.Text()}},
-		IsError: reply.IsError(),
+	result := &mcp.CallToolResult{Content: []mcp.Content{}, IsError: reply.IsError()}
+	for _, block := range reply.Blocks() {
+		switch {
+		case len(block.Media) > 0 && strings.HasPrefix(block.MIME, "audio/"):
+			result.Content = append(result.Content, &mcp.AudioContent{Data: block.Media, MIMEType: block.MIME})
+		case len(block.Media) > 0:
+			result.Content = append(result.Content, &mcp.ImageContent{Data: block.Media, MIMEType: block.MIME})
+		case block.URI != "":
+			resource := &mcp.ResourceContents{URI: block.URI, MIMEType: "text/plain", Text: block.Text}
+			result.Content = append(result.Content, &mcp.EmbeddedResource{Resource: resource})
+		default:
+			result.Content = append(result.Content, &mcp.TextContent{Text: block.Text})
+		}
 	}
+	if structured := reply.Structured(); structured != nil {
+		result.StructuredContent = json.RawMessage(structured)
+	}
+	return result
 }
 
 func (s *Server) listTools(ctx context.Context) (mcp.Result, error) {

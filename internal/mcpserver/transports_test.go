@@ -26,7 +26,7 @@ func wantRefusal(t *testing.T, session *mcp.ClientSession, tool, arguments strin
 	if err != nil {
 		t.Fatalf("call %s with %s: %v", tool, arguments, err)
 	}
-	want := []mcp.Content{&mcp.TextContent{Text: egress.Plain(code).Text()}}
+	want := []mcp.Content{&mcp.TextContent{Text: egress.Plain(code).Blocks()[0].Text}}
 	if !result.IsError || result.StructuredContent != nil || !reflect.DeepEqual(result.Content, want) {
 		t.Errorf("call %s = %s, want one text block that refuses with %s", tool, jsonOf(t, result), code)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -40,16 +41,26 @@ func (c *Client) Rows(ctx context.Context, q Query) ([]jsontext.Value, error) {
 // Each visits all of a query's rows, which must be ordered by the whole key. The
 // first request is for q.Top of them, and each further one for chunk. A virtual table is read in one.
 func (c *Client) Each(ctx context.Context, q Query, chunk int, visit func(jsontext.Value) error) error {
-	for {
-		rows, err := c.Rows(ctx, q)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	rows, err := c.Rows(ctx, q)
+	for err == nil {
+		isLast, isLong := q.Function != nil || len(rows) != q.Top, q.Top == chunk
+		q.Skip, q.Top = q.Skip+len(rows), chunk
+		query := q
+		next := sync.OnceValues(func() ([]jsontext.Value, error) { return c.Rows(ctx, query) })
+		if isLong && !isLast {
+			go next() //nolint:errcheck // 1C works on it meanwhile, and the call below gets the result
+		}
 		for i := 0; err == nil && i < len(rows); i++ {
 			err = visit(rows[i])
 		}
-		if err != nil || q.Function != nil || len(rows) != q.Top {
-			return err
+		if err != nil || isLast {
+			break
 		}
-		q.Skip, q.Top = q.Skip+len(rows), chunk
+		rows, err = next()
 	}
+	return err
 }
 
 // Count tells how many rows pass the query's filter, whatever its columns, order and page.
@@ -138,7 +149,9 @@ func readBody(ctx context.Context, response *http.Response, limit int64) ([]byte
 	if response.ContentLength > limit {
 		return nil, tooManyBytes(limit)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	buffer := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 0)+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(response.Body, limit+1))
+	body := buffer.Bytes()
 	switch {
 	case int64(len(body)) > limit:
 		return nil, tooManyBytes(limit)

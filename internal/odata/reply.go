@@ -111,17 +111,17 @@ func (r *reply) expect(kind jsontext.Kind) error {
 }
 
 func (r *reply) skip() error {
-	for depth := r.decoder.StackDepth(); ; {
-		if _, err := r.decoder.ReadToken(); err != nil {
-			return err
-		}
-		switch now := r.decoder.StackDepth(); {
-		case now > r.limits.Nesting:
+	room := r.limits.Nesting - r.decoder.StackDepth()
+	value, err := r.decoder.ReadValue()
+	if err != nil || bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) <= room {
+		return err
+	}
+	for inner := jsontext.NewDecoder(bytes.NewBuffer(value)); err == nil; _, err = inner.ReadToken() {
+		if inner.StackDepth() > room {
 			return errTooDeep
-		case now <= depth:
-			return nil
 		}
 	}
+	return nil
 }
 
 // since gives what was read from start on, without the separator before it.

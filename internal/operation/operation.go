@@ -64,6 +64,12 @@ type Definition struct {
 	Method string         `json:"method,omitempty"`
 	Path   string         `json:"path,omitempty"`
 	Schema jsontext.Value `json:"schema,omitzero"`
+
+	// A tool of an upstream, on that upstream's base.
+	Upstream string `json:"upstream,omitempty"`
+	Tool     string `json:"tool,omitempty"`
+	// ShowOutput lets the assistant see what the tool answered.
+	ShowOutput bool `json:"show_output,omitzero"`
 }
 
 var (
@@ -102,6 +108,12 @@ func (o Operation) Checked() (Operation, error) {
 		if !slices.Contains(pii.Types(), valueType) || argument == BaseArgument {
 			return o, fmt.Errorf("tokens must map an argument's name to one of %v", pii.Types())
 		}
+	}
+	if o.Upstream != "" || o.Tool != "" || o.ShowOutput {
+		if o.Upstream == "" || o.Tool == "" || o.Method+o.Path != "" || o.Bases != nil || o.Schema != nil {
+			return o, errors.New("give either upstream and tool, perhaps with show_output, or bases, method, path and schema")
+		}
+		return o, nil
 	}
 	o.Method, o.Path = cmp.Or(strings.ToUpper(strings.TrimSpace(o.Method)), "POST"), strings.TrimSpace(o.Path)
 	return o, o.checkService()

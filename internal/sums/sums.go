@@ -7,7 +7,6 @@ package sums
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -51,11 +50,17 @@ func (b Bucket) Of(date string) string {
 	if b == "" || len(date) < len(time.DateOnly) {
 		return date
 	}
-	if b == Quarter {
+	switch b {
+	case Year:
+		return date[:len("2006")]
+	case Month:
+		return date[:len("2006-01")]
+	case Quarter:
 		month, _ := strconv.Atoi(date[5:7])
-		return fmt.Sprintf("%s-Q%d", date[:4], (month+2)/3)
+		return date[:5] + "Q" + strconv.Itoa((month+2)/3)
+	default:
+		return date[:len(time.DateOnly)]
 	}
-	return date[:map[Bucket]int{Day: 10, Month: 7, Year: 4}[b]]
 }
 
 // A Column is a value in a row, and its name in the answer.
@@ -83,6 +88,9 @@ type Group struct {
 	// Sample is the first row, and Line the place in its section, by which the values can be masked.
 	Sample jsontext.Value
 	Line   int
+
+	// quick is the part of each sum, in thousandths, that is not in Sums yet.
+	quick []int64
 }
 
 // A Table holds the groups so far.
@@ -117,7 +125,7 @@ func (t *Table) Add(row jsontext.Value) error {
 			}
 			key := string(t.key)
 			group = &Group{Values: strings.Split(key, "\xff"), Sums: make([]decimal.Decimal, len(t.spec.Sums)), Sample: sample, Line: line}
-			t.groups[key] = group
+			group.quick, t.groups[key] = make([]int64, len(group.Sums)), group
 		}
 		group.Rows++
 		return t.addTo(group, values[len(t.spec.Groups):])
@@ -130,19 +138,47 @@ func (t *Table) addTo(group *Group, values []jsontext.Value) error {
 		if len(text) == 0 && value != nil || value.Kind() == 'n' {
 			continue
 		}
-		// A column that 1C did not send must not pass for zero.
-		number, err := decimal.NewFromString(string(text))
-		if err != nil || number.Exponent() > maxExponent || number.Exponent() < -maxExponent {
-			return ErrNotNumber
-		}
 		if t.spec.Inspect != nil {
 			if err := t.spec.Inspect(i, text); err != nil {
 				return err
 			}
 		}
+		if part, ok := thousandths(text); ok && group.Rows < maxQuickRows {
+			group.quick[i] += part
+			continue
+		}
+		// A column that 1C did not send must not pass for zero.
+		number, err := decimal.NewFromString(string(text))
+		if err != nil || number.Exponent() > maxExponent || number.Exponent() < -maxExponent {
+			return ErrNotNumber
+		}
 		group.Sums[i] = group.Sums[i].Add(number)
 	}
 	return nil
+}
+
+// maxQuickRows numbers of this size cannot overflow an int64.
+const maxQuickRows, maxQuickDigits = 9_000_000, 9
+
+// thousandths reads the usual amount or quantity, which can then be added without allocating.
+func thousandths(text []byte) (n int64, ok bool) {
+	digits, negative := bytes.CutPrefix(text, []byte("-"))
+	whole, fraction, _ := bytes.Cut(digits, []byte("."))
+	if len(whole) == 0 || len(whole) > maxQuickDigits || len(fraction) > 3 {
+		return 0, false
+	}
+	for _, part := range [][]byte{whole, fraction, []byte("000")[len(fraction):]} {
+		for _, digit := range part {
+			if digit < '0' || digit > '9' {
+				return 0, false
+			}
+			n = 10*n + int64(digit-'0')
+		}
+	}
+	if negative {
+		n = -n
+	}
+	return n, true
 }
 
 func appendText(dst []byte, value jsontext.Value, bucket Bucket) []byte {
@@ -160,7 +196,14 @@ func appendText(dst []byte, value jsontext.Value, bucket Bucket) []byte {
 }
 
 // Groups gives the groups in no order.
-func (t *Table) Groups() []*Group { return slices.Collect(maps.Values(t.groups)) }
+func (t *Table) Groups() []*Group {
+	for _, group := range t.groups {
+		for i, part := range group.quick {
+			group.Sums[i], group.quick[i] = group.Sums[i].Add(decimal.New(part, -3)), 0
+		}
+	}
+	return slices.Collect(maps.Values(t.groups))
+}
 
 // Total adds groups that have this many sums.
 func Total(groups []*Group, sums int) Group {

@@ -88,7 +88,7 @@ func (b *Box) draft(ctx context.Context, o *egress.Outcome) error {
 		if _, err := b.Gate.Check(ctx, b.Gate.Store.Reader(), allowed.Base.ID, name, set.Name); err != nil {
 			return err
 		}
-		composer := compose.Composer{Base: allowed.Base.ID, Route: allowed.Route(), Client: v.client, Schema: v.schema, Check: v.check, Masker: v.masker}
+		composer := compose.Composer{Base: allowed.Base.ID, Route: allowed.Route, Client: v.client, Schema: v.schema, Check: v.check, Masker: v.masker}
 		content, err := composer.BuiltIn(ctx, compose.Request{
 			Operation: name, Set: set, Key: keyValues(set, args.Key), CopyFrom: keyValues(set, args.CopyFrom), Fields: odata.Object(args.Fields), Post: args.Post,
 		})
@@ -155,6 +155,10 @@ func (b *Box) draftStatus(ctx context.Context, o *egress.Outcome) error {
 	}
 	if err != nil {
 		return err
+	}
+	// show_output must be on both when the draft is made and now.
+	if op, err := operation.Get(ctx, b.Gate.Store.Reader(), d.Operation); d.Content.Sealed || err != nil || op.Upstream != "" && !op.ShowOutput {
+		d.Outcome.Output, d.Outcome.Message = "", ""
 	}
 	o.Source = mask.Source{Restored: d.Content.Hidden}
 	o.Body, err = json.Marshal(b.statusOf(d))

@@ -4,20 +4,27 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"zavesa/internal/call"
 	"zavesa/internal/draft/compose"
 	"zavesa/internal/egress"
 	"zavesa/internal/odata"
 	"zavesa/internal/operation"
+	"zavesa/internal/relay"
 )
+
+const draftsNote = "Создаёт черновик, который утверждает человек; исход покажет onec_draft_status."
 
 // Operations offers the named operations of the allowlist, on the developers' door.
 type Operations struct{ *Box }
 
 // List gives the operations that the caller could propose on some base.
-func (s Operations) List(ctx context.Context, caller call.Caller, door call.Door) (offered []call.Tool, err error) {
+func (s Operations) List(ctx context.Context, caller call.Caller, door call.Door) (offers []egress.Offer, err error) {
 	if door != call.DevDoor || !caller.Can(call.DraftsCreate) {
 		return nil, nil
 	}
@@ -26,23 +33,53 @@ func (s Operations) List(ctx context.Context, caller call.Caller, door call.Door
 		return nil, err
 	}
 	bases, err := s.Bases.List(ctx)
+	ctx, cancel := context.WithTimeout(ctx, listPatience)
+	defer cancel()
 	for _, op := range all {
+		if !op.Enabled || op.IsBuiltIn() {
+			continue
+		}
+		op, arguments, broken := s.complete(ctx, op)
 		var ids []string
 		for _, base := range bases {
 			if caller.Sees(base.ID) && operation.Covers(op.Bases, base.ID) {
 				ids = append(ids, base.ID)
 			}
 		}
-		arguments, broken := op.Arguments(op.Schema)
-		if !op.Enabled || len(ids) == 0 || broken != nil {
+		if len(ids) == 0 || broken != nil {
 			continue
 		}
-		tool := call.Tool{Name: op.Name, Description: strings.TrimSpace(op.Description + "\nСоздаёт черновик, который утверждает человек; исход покажет onec_draft_status.")}
+		tool := call.Tool{Name: op.Name, Description: strings.TrimSpace(op.Description + "\n" + draftsNote)}
 		if tool.InputSchema, broken = arguments.InputSchema(ids); broken == nil {
-			offered = append(offered, tool)
+			offers = append(offers, s.offer(ctx, caller, ids[0], []call.Tool{tool})...)
 		}
 	}
-	return offered, err
+	return offers, err
+}
+
+// complete gives an operation on an upstream its tool's base, description and schema.
+func (s Operations) complete(ctx context.Context, op operation.Operation) (operation.Operation, operation.Arguments, error) {
+	if op.Upstream == "" {
+		arguments, err := op.Arguments(op.Schema)
+		return op, arguments, err
+	}
+	u, err := s.Relay.Get(ctx, s.Gate.Store.Reader(), op.Upstream)
+	if err != nil {
+		return op, operation.Arguments{}, err
+	}
+	known, err := s.Relay.Tools(ctx, &u, relay.Fresh)
+	i := slices.IndexFunc(known, func(t relay.Tool) bool { return t.Name == op.Tool })
+	if i < 0 {
+		return op, operation.Arguments{}, cmp.Or[error](err,
+			call.Refuse(call.OperationNotAllowed, "У сервера MCP нет инструмента, который запускает эта операция.", "Сообщите администратору шлюза."))
+	}
+	op.Bases, op.Description = []string{u.Base}, cmp.Or(op.Description, known[i].Description)
+	arguments, err := op.Arguments(known[i].InputSchema)
+	if err != nil { // the approver sees the arguments whatever they are
+		op.Tokens = nil
+		arguments, err = op.Arguments(jsontext.Value("{}"))
+	}
+	return op, arguments, err
 }
 
 // Find gives an operation, even a disabled one: its refusal says why.
@@ -54,29 +91,34 @@ func (s Operations) Find(ctx context.Context, door call.Door, name string) (*Too
 	if errors.Is(err, operation.ErrNotFound) || op.IsBuiltIn() {
 		return nil, nil
 	}
-	return &Tool{Tool: call.Tool{Name: name}, Needs: call.DraftsCreate, Run: s.run}, err
+	run := func(ctx context.Context, o *egress.Outcome) error { return s.run(ctx, o, op) }
+	return &Tool{Tool: call.Tool{Name: name}, Needs: call.DraftsCreate, Run: run}, err
 }
 
-func (s Operations) run(ctx context.Context, o *egress.Outcome) error {
-	arguments, _ := odata.ParseObject(o.Arguments)
-	allowed, err := s.allow(ctx, o, arguments.Text(operation.BaseArgument), o.Tool)
-	if flaw := call.CheckArguments(o.Arguments); err != nil || flaw != nil {
-		if arguments == nil {
-			return cmp.Or(flaw, err)
-		}
-		return cmp.Or(err, flaw)
+func (s Operations) run(ctx context.Context, o *egress.Outcome, op operation.Operation) error {
+	flaw := call.CheckArguments(o.Arguments)
+	arguments := odata.Object{}
+	if json.Unmarshal(o.Arguments, &arguments) != nil && flaw != nil {
+		return flaw
 	}
-	if allowed.Base.URL == "" {
+	base := arguments.Text(operation.BaseArgument)
+	if base == "" && op.Upstream != "" {
+		u, _ := s.Relay.Get(ctx, s.Gate.Store.Reader(), op.Upstream) // the gate names what is wrong
+		base = u.Base
+	}
+	allowed, err := s.allow(ctx, o, base, op.Name)
+	if err = cmp.Or(err, flaw); err != nil {
+		return err
+	} else if allowed.Base.URL == "" && allowed.Operation.Upstream == "" {
 		return errNoURL
 	}
 	delete(arguments, operation.BaseArgument)
-	schema, err := allowed.Operation.Arguments(allowed.Operation.Schema)
+	op, schema, err := s.complete(ctx, allowed.Operation)
 	if err != nil {
 		return err
 	}
-	check := s.Guard.Begin(o.Caller, allowed.Base.ID, nil, nil)
-	composer := compose.Composer{Base: allowed.Base.ID, Route: allowed.Route(), Check: check}
-	content, err := composer.Named(ctx, allowed.Operation, schema, arguments)
+	composer := compose.Composer{Base: allowed.Base.ID, Route: allowed.Route, Check: s.Guard.Begin(o.Caller, allowed.Base.ID, nil, nil)}
+	content, err := composer.Named(ctx, op, schema, arguments)
 	if err != nil {
 		return err
 	}

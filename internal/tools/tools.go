@@ -20,6 +20,7 @@ import (
 	"zavesa/internal/infobase"
 	"zavesa/internal/mask"
 	"zavesa/internal/odata"
+	"zavesa/internal/relay"
 	"zavesa/internal/rules"
 	"zavesa/internal/survey"
 )
@@ -40,6 +41,7 @@ type Box struct {
 	Guard  *guard.Guard
 	Rules  *rules.Book
 	People *survey.People
+	Relay  *relay.Registry
 	Gate   *gate.Gate
 	Drafts *draft.Book
 	// ApproveURL gives the page on which a person decides on a draft.
@@ -101,10 +103,7 @@ func (b *Box) masker(ctx context.Context, o *egress.Outcome, base infobase.Base)
 	}
 	o.Remask = func(ctx context.Context) (egress.Masker, error) {
 		now := egress.Outcome{Caller: o.Caller}
-		base, err := b.base(ctx, &now, base.ID)
-		if err == nil {
-			_, err = b.masker(ctx, &now, base)
-		}
+		_, _, err := b.enter(ctx, &now, base.ID)
 		return now.Masker, err
 	}
 	return masker, err

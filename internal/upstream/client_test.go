@@ -24,7 +24,7 @@ func TestBytesSurviveBothWays(t *testing.T) {
 		`"structuredContent": ` + exact + `,"isError":true,"other":1}`))}
 	withheld := upstream.Block{Kind: "withheld"}
 	want := upstream.Result{IsError: true, Structured: []byte(exact), Blocks: []upstream.Block{
-		{Kind: "text", Text: "a\n\"Ж😀"}, withheld, {Kind: "resource", URI: "e1c://a", Text: "b"}, withheld,
+		{Kind: "text", Text: "a\n\"Ж😀"}, {Kind: "withheld", Data: "AAAA"}, {Kind: "resource", URI: "e1c://a", Text: "b"}, withheld,
 		{Kind: "resource_link", URI: "u", Name: "n", Title: "t", Description: "d"}, withheld, withheld, withheld,
 	}}
 	over(t, mock.Transports, func(t *testing.T, transport mock.Transport) {

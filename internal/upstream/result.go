@@ -9,7 +9,7 @@ const (
 	KindText         = "text"
 	KindResource     = "resource"
 	KindResourceLink = "resource_link"
-	// KindWithheld stands for an image, audio, a blob or an unknown type, and carries nothing.
+	// KindWithheld stands for an image, audio, a blob or an unknown type.
 	KindWithheld = "withheld"
 )
 
@@ -17,6 +17,8 @@ const (
 type Block struct {
 	Kind                                string
 	Text, URI, Name, Title, Description string
+	// Data, in base64, and MIME are set for a withheld image or sound, for callers from whom nothing is hidden.
+	Data, MIME string
 }
 
 // A Result is what a tool returned, without _meta, annotations and unknown members.
@@ -38,8 +40,8 @@ type callSpans struct {
 }
 
 type blockSpans struct {
-	kind, text, uri, name, title, description jsontext.Value
-	resource                                  struct{ uri, text, blob jsontext.Value }
+	kind, text, uri, name, title, description, data, mime jsontext.Value
+	resource                                              struct{ uri, text, blob jsontext.Value }
 }
 
 func (c *callSpans) read(w walk) error {
@@ -79,6 +81,10 @@ func (c *callSpans) readBlock(w walk) error {
 			b.uri, err = w.value()
 		case "name":
 			b.name, err = w.value()
+		case "data":
+			b.data, err = w.value()
+		case "mimeType":
+			b.mime, err = w.value()
 		case "title":
 			b.title, err = w.value()
 		case "description":
@@ -141,6 +147,8 @@ func (b *blockSpans) block() Block {
 		return Block{Kind: KindText, Text: takeString(b.text)}
 	case kind == KindResource && b.resource.text.Kind() == '"' && b.resource.blob == nil:
 		return Block{Kind: KindResource, URI: takeString(b.resource.uri), Text: takeString(b.resource.text)}
+	case kind == "image" || kind == "audio":
+		return Block{Kind: KindWithheld, Data: takeString(b.data), MIME: takeString(b.mime)}
 	case kind == KindResourceLink:
 		return Block{
 			Kind: KindResourceLink, URI: takeString(b.uri),

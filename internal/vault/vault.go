@@ -72,3 +72,11 @@ func memoOf(t token.Token, value string, source Source) memo {
 func (v *Vault) fingerprint(digest [sha256.Size]byte) []byte {
 	return v.fingerprints.Sum(string(digest[:]))[:fingerprintSize]
 }
+
+// From is the base, or the user if there is none.
+func From(base, userID string) Source {
+	if base == "" {
+		return FromUser(userID)
+	}
+	return FromBase(base)
+}

@@ -43,6 +43,7 @@ func (c *Composer) Named(ctx context.Context, op operation.Operation, schema ope
 		return c.content, invalid(schemaHint, "Значение аргумента, который принимает токен, не подходит операции.")
 	}
 	c.content.Hidden, c.content.Restored = c.Check.Restored(), len(c.Check.Restored()) > 0
+	c.content.Sealed = op.Upstream != "" && !op.ShowOutput
 	c.content.Review.Object = op.Description
 	c.content.Writes = []gate.Write{{Base: c.Base, Route: c.Route, Operation: op.Name, Body: arguments.JSON()}}
 	return c.content, nil

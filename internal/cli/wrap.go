@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/app"
+	"zavesa/internal/manage"
+	"zavesa/internal/relay"
+)
+
+func wrapCommand() *cobra.Command {
+	w := app.Wrap{In: os.Stdin, Out: os.Stdout}
+	var preset string
+	cmd := &cobra.Command{
+		Use:     "wrap [--read TOOL,…] [--query TOOL=ARG] [--preset NAME] -- COMMAND…",
+		Short:   "Mask and audit one stdio MCP server; only the tools named as reads run",
+		Example: "  zavesa wrap --preset mcp-1c -- mcp-1c --base http://localhost/trade/hs/mcp-1c\n  zavesa wrap --read execute_query -- their-server",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if w.Classes, err = w.Classes.With(preset); err != nil {
+				return err
+			}
+			w.Command = args
+			// Some clients take any word on stderr for a failure.
+			return withGateway(cmd, app.Options{Log: slog.New(slog.DiscardHandler)}, func(ctx context.Context, gateway *app.Gateway) error {
+				return gateway.Wrap(ctx, w)
+			})
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	cmd.Flags().StringSliceVar(&w.Classes.ReadTools, "read", nil, "the tools that only read; all others are refused")
+	cmd.Flags().StringToStringVar(&w.Classes.QueryArgs, "query", nil, "a tool and its argument that holds a 1C query")
+	cmd.Flags().StringVar(&preset, "preset", "", "the reads and queries of a known server: "+strings.Join(relay.Presets(), ", "))
+	cmd.Flags().BoolVar(&w.Payroll, "payroll", false, "let queries read payroll and sick-leave data")
+	return cmd
+}
+
+func revealCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "reveal [FILE]",
+		Short:   "Put the real values in place of the tokens in a file or standard input; audited",
+		Example: "  zavesa reveal answer.md",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			text, err := readInput(cmd.InOrStdin(), args)
+			if err != nil {
+				return err
+			}
+			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+				revealed, err := gateway.Manage.Reveal(ctx, manage.Operator(), string(text))
+				if len(revealed.Unknown) > 0 {
+					fmt.Fprintln(cmd.ErrOrStderr(), "zavesa: this store does not know", strings.Join(revealed.Unknown, " "))
+				}
+				fmt.Fprint(cmd.OutOrStdout(), revealed.Text)
+				return err
+			})
+		},
+	}
+}

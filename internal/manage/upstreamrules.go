@@ -1,0 +1,106 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"zavesa/internal/call"
+	"zavesa/internal/relay"
+)
+
+// changeUpstream is the one way to change an upstream, so that no route has rules of its own.
+func (a *attempt) changeUpstream(ctx context.Context, old relay.Upstream, c UpstreamChange) (u relay.Upstream, err error) {
+	u = old
+	set(&u.URL, c.URL)
+	if u.URL = strings.TrimSpace(u.URL); u.URL != old.URL {
+		u.Headers = nil
+	}
+	set(&u.Base, c.Base)
+	set(&u.Headers, c.Headers)
+	set(&u.Prefix, c.Prefix)
+	set(&u.ReadTools, c.ReadTools)
+	set(&u.ReadActions, c.ReadActions)
+	set(&u.QueryArgs, c.QueryArgs)
+	if u.Classes, err = u.With(c.Preset); err != nil {
+		return u, ErrInvalid.Saying("%v", err)
+	}
+	if err := u.Check(); err != nil {
+		return u, ErrInvalid.Saying("%v", err)
+	}
+	if old.Base != "" && (u.URL == "") != (old.URL == "") {
+		return u, ErrInvalid.Saying("a stdio upstream has no url, and any other needs one")
+	}
+	if a.action = a.action.on(u.Base); a.action.base == "" {
+		return u, ErrInvalid.Saying("base must be the id of the base that the server works on")
+	}
+	base, err := a.findBase(ctx)
+	if err != nil {
+		return u, err
+	}
+	url, _, _ := strings.Cut(u.URL, "?")
+	u.Base, a.detail = base.ID, fmt.Sprintf("%s url=%s reads=%d guards=%d", u.ID, url, len(u.Reads()), len(u.QueryArgs))
+	return u, a.mayChangeUpstream(ctx, old, u)
+}
+
+func (a *attempt) mayChangeUpstream(ctx context.Context, old, u relay.Upstream) error {
+	// A header can choose the infobase as well as a URL does.
+	repointed := u.URL != old.URL || u.Base != old.Base || !maps.Equal(u.Headers, old.Headers)
+	if repointed {
+		if err := cmp.Or(a.mayReceiveTokens(ctx, u.Base), a.mayOpenBesideProtected(ctx, "adding or re-pointing an upstream")); err != nil {
+			return err
+		}
+	}
+	if u.Widens(old.Classes) || len(u.Reads()) > 0 && (u.URL != old.URL || u.Base != old.Base) {
+		if err := a.mayLift("classing a tool as a read, which then runs on a read-only base without approval,"); err != nil {
+			return err
+		}
+	}
+	if u.Unguards(old.Classes) && !a.actor.Can(call.MaskingRelax) {
+		return forbidden("removing a query guard loosens masking, which needs masking.relax: ask the owner")
+	}
+	others, err := a.Relay.List(ctx, a.q)
+	if slices.ContainsFunc(others, func(other relay.Upstream) bool { return other.ID != u.ID && u.Prefix != "" && other.Prefix == u.Prefix }) {
+		return ErrExists.Saying("another upstream has this prefix: choose another")
+	}
+	return err
+}
+
+// HostUpstream enters a stdio server of the host's file. Classes that the file does not name stay as people set them.
+func (s *Service) HostUpstream(ctx context.Context, entry relay.Entry) error {
+	s.deps.Relay.SetCommand(entry.Spec())
+	return s.change(ctx, Operator(), UpstreamUpdate, func(a *attempt) error {
+		old, err := a.Relay.Get(ctx, a.q, entry.ID)
+		if errors.Is(err, relay.ErrNotFound) {
+			old = relay.Upstream{ID: entry.ID, Prefix: entry.ID + "_"}
+		} else if err != nil || old.URL != "" {
+			return cmp.Or(err, ErrExists.Saying("an upstream with a url has this id: choose another"))
+		}
+		c := UpstreamChange{Base: &entry.Base, Prefix: entry.Prefix, Preset: entry.Preset}
+		if len(entry.Reads())+len(entry.QueryArgs) > 0 || entry.Preset != "" {
+			c.ReadTools, c.ReadActions, c.QueryArgs = &entry.ReadTools, &entry.ReadActions, &entry.QueryArgs
+		}
+		u, err := a.changeUpstream(ctx, old, c)
+		if err != nil {
+			return err
+		}
+		if u.Widens(old.Classes) {
+			u.Pins = nil
+		}
+		return a.Relay.Save(ctx, a.tx, u)
+	})
+}
+
+func (a *attempt) deleteUpstreamsOf(ctx context.Context, base string) error {
+	all, err := a.Relay.List(ctx, a.q)
+	for _, u := range all {
+		if u.Base == base {
+			err = cmp.Or(err, a.Relay.Delete(ctx, a.tx, u.ID))
+		}
+	}
+	return err
+}

@@ -43,6 +43,23 @@ func (r *rule) applies(level call.Strictness, kind Kind) bool {
 	return level.Covers(call.Moderate) && r.takes(kind) && (r.test != ifStrict || level.Covers(call.Strict))
 }
 
+// takes reports whether a value of the kind can be what the rule is about.
+func (r *rule) takes(kind Kind) bool {
+	if r.test == custom {
+		return kind != Flag && kind != Key
+	}
+	switch kind {
+	case Text:
+		return true
+	case Number:
+		return r.holds != pii.Person && r.holds != pii.BirthPlace
+	case Date:
+		return r.holds == pii.BirthDate || r.holds == pii.Passport || r.holds == pii.Document
+	default:
+		return false
+	}
+}
+
 // shortestAccount tells a bank account from the number of an invoice, which is also a счёт.
 const shortestAccount = 12
 

@@ -32,7 +32,7 @@ type label struct {
 }
 
 // clean reports whether anything masked in the corpus is a false hit.
-func (c corpus) clean() bool { return strings.HasPrefix(c.name, "clean-") }
+func (c corpus) clean() bool { return strings.Contains("-"+c.name, "-clean-") }
 
 // readFolder reads every *.jsonl of a folder, in the order of their names.
 func readFolder(dir string) ([]corpus, error) {

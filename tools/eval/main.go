@@ -6,7 +6,8 @@
 //
 // A corpus is a *.jsonl file with one {"id", "text", "spans"} object a line. A
 // span has "start" and "end", in UTF-8 bytes, and a "type"; type "other" is
-// neither required nor a false hit. In a file named clean-* every hit is false.
+// neither required nor a false hit. In a file named clean-* or *-clean-* every
+// hit is false, and the rows also go through the masker, which reads their shapes.
 package main
 
 import (
@@ -47,7 +48,11 @@ func run(out io.Writer, args []string, list string, mode call.NameMode) error {
 	if at < 0 {
 		return fmt.Errorf("%s has no corpus named %s", args[0], name)
 	}
-	for _, f := range scoreCorpus(corpora[at], scannerFor(mode)).faults {
+	faults := scoreCorpus(corpora[at], scannerFor(mode)).faults
+	if corpora[at].clean() {
+		faults = maskerFaults(corpora[at], mode)
+	}
+	for _, f := range faults {
 		if typ != "" && !strings.EqualFold(typ, string(f.Type)) {
 			continue
 		}

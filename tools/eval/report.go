@@ -30,6 +30,7 @@ func printTable(out io.Writer, corpora []corpus) error {
 		b, a := scoreCorpus(c, balanced), scoreCorpus(c, aggressive)
 		if c.clean() {
 			line("rows masked", b.touched, a.touched)
+			line("rows changed by the masker", changedByMasker(c, modes[0]), changedByMasker(c, modes[1]))
 			continue
 		}
 		if b.recall.whole > 0 {

@@ -196,6 +196,11 @@ func recordRoutes(s *manage.Service) map[string]methods {
 				return s.Audit(r.Context(), r.actor, q)
 			}),
 		},
+		"erase": {
+			post: withBody(s, manage.DataErase, http.StatusOK, func(r request, b manage.ErasureRequest) (any, error) {
+				return s.Erase(r.Context(), r.actor, b)
+			}),
+		},
 		"reveal": {
 			post: withBody(s, manage.DataReveal, http.StatusOK, func(r request, b revealBody) (any, error) {
 				if b.Text == nil {

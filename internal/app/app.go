@@ -3,7 +3,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
@@ -60,22 +59,24 @@ type Gateway struct {
 
 // Open opens the store and builds the gateway. It does not listen yet.
 func Open(ctx context.Context, o Options) (*Gateway, error) {
+	options, err := storeOptions(o)
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return assemble(s, options.Dir, o), nil
+}
+
+func storeOptions(o Options) (store.Options, error) {
 	folderName := "zavesa"
 	if o.Kind == store.Demo {
 		folderName = "zavesa-demo"
-	} else if o.Settings.DatabaseURL != "" {
-		return nil, errors.New("ZAVESA_DATABASE_URL is set, but this version keeps its data only in SQLite: unset it")
 	}
 	folder, err := o.Settings.DataFolder(folderName)
-	if err != nil {
-		return nil, err
-	}
-	s, err := store.Open(ctx, store.Options{Dir: folder, MasterKey: o.Settings.MasterKey, Kind: o.Kind, MustExist: o.MustExist})
-	if err != nil {
-		return nil, err
-	}
-
-	return assemble(s, folder, o), nil
+	return store.Options{Dir: folder, URL: o.Settings.DatabaseURL, MasterKey: o.Settings.MasterKey, Kind: o.Kind, MustExist: o.MustExist}, err
 }
 
 func assemble(s *store.Store, folder string, o Options) *Gateway {

@@ -92,6 +92,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { g.applier.Run(ctx) })
+	background.Go(func() { g.expire(ctx) })
 
 	if status, _ := g.Manage.License(ctx, manage.Operator()); status.State == license.Expired || status.State == license.Damaged {
 		g.log.Warn("the licence is not valid; masking, the audit and safe mode work as before", "state", status.State)

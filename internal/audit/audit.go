@@ -44,11 +44,18 @@ type Finding struct{ Rule, Token string }
 type Trail struct {
 	store       *store.Store
 	macs, links seal.Hasher
+
+	readEnd, insert, moveEnd store.Statement
 }
 
 // New returns the trail in the store.
 func New(s *store.Store) *Trail {
-	return &Trail{store: s, macs: s.Keys.Hasher("audit-record"), links: s.Keys.Hasher("audit-link")}
+	return &Trail{
+		store: s, macs: s.Keys.Hasher("audit-record"), links: s.Keys.Hasher("audit-link"),
+		readEnd: s.Prepare(`SELECT end_seq + 1, end_link FROM audit_chain`),
+		insert:  s.Prepare(`INSERT INTO audit_records (` + columns + `) VALUES ` + store.Values(1, strings.Count(columns, ",")+1)),
+		moveEnd: s.Prepare(`UPDATE audit_chain SET end_seq = $1, end_link = $2`),
+	}
 }
 
 // Append adds a record in the caller's transaction, so that it is committed
@@ -58,19 +65,14 @@ func (t *Trail) Append(ctx context.Context, tx *sql.Tx, e Event) error {
 		at: time.Now().UnixMilli(), user: e.User, role: e.Role, base: e.Base,
 		tool: e.Tool, outcome: e.Outcome, detail: e.Detail, findings: encodeFindings(e.Findings),
 	}
-	// Updating first locks the row, so two writers cannot extend the same link.
 	var link string
-	err := tx.QueryRowContext(ctx,
-		`UPDATE audit_chain SET end_seq = end_seq + 1 RETURNING end_seq, end_link`).Scan(&r.seq, &link)
-	if err != nil {
+	if err := t.readEnd.Row(ctx, tx).Scan(&r.seq, &link); err != nil {
 		return fmt.Errorf("read the end of the audit chain: %w", err)
 	}
 	r.mac = t.mac(link, r)
-	_, err = tx.ExecContext(ctx,
-		`INSERT INTO audit_records (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		r.seq, r.at, r.user, r.role, r.base, r.tool, r.outcome, r.detail, r.findings, r.mac)
+	_, err := t.insert.Exec(ctx, tx, r.seq, r.at, r.user, r.role, r.base, r.tool, r.outcome, r.detail, r.findings, r.mac)
 	if err == nil {
-		_, err = tx.ExecContext(ctx, `UPDATE audit_chain SET end_link = $1`, t.linkAfter(r))
+		_, err = t.moveEnd.Exec(ctx, tx, r.seq, t.linkAfter(r))
 	}
 	if err != nil {
 		return fmt.Errorf("append an audit record: %w", err)
@@ -108,7 +110,9 @@ func (t *Trail) linkAfter(r record) string { return hex.EncodeToString(t.links.S
 // encodeFindings writes a line a finding: its rule, a space and its token. One
 // text a record keeps a call with thousands of findings to a single insert.
 func encodeFindings(findings []Finding) string {
+	const usualLine = 48
 	var text strings.Builder
+	text.Grow(usualLine * len(findings))
 	for _, f := range findings {
 		text.WriteString(f.Rule)
 		text.WriteByte(' ')

@@ -14,6 +14,7 @@ import (
 
 	"zavesa/internal/app"
 	"zavesa/internal/config"
+	"zavesa/internal/store"
 )
 
 // Main runs the command in os.Args and gives its exit code.
@@ -29,6 +30,7 @@ func Main() int {
 	root.PersistentFlags().String("data", "", "the data folder (or ZAVESA_DATA; by default in the user's config folder)")
 	root.AddCommand(
 		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(), leaksCommand(), wrapCommand(), revealCommand(),
+		backupCommand(), restoreCommand(), moveCommand(), eraseCommand(),
 		group("user", "Manage users directly in the store", userAddCommand()),
 		group("key", "Manage keys directly in the store", keyAddCommand()),
 		group("audit", "Work with the audit trail", auditVerifyCommand()),
@@ -65,6 +67,9 @@ func settingsOf(cmd *cobra.Command) (config.Settings, error) {
 func withGateway(cmd *cobra.Command, o app.Options, work func(context.Context, *app.Gateway) error) (err error) {
 	if o.Settings, err = settingsOf(cmd); err != nil {
 		return err
+	}
+	if o.Kind == store.Demo || cmd.Name() == "move" { // these work on the data folder
+		o.Settings.DatabaseURL = ""
 	}
 	o.Log = cmp.Or(o.Log, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)

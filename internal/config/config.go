@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -36,6 +37,9 @@ type Settings struct {
 	WriteTimeout time.Duration `env:"ZAVESA_WRITE_TIMEOUT" envDefault:"60s"`
 	// AnswerWithin is how long a call works before it answers still_running.
 	AnswerWithin time.Duration `env:"ZAVESA_ANSWER_WITHIN" envDefault:"45s"`
+	// AuditDays and TokenDays are how long records, and values that are not seen, are kept; 0 is for ever.
+	AuditDays uint `env:"ZAVESA_AUDIT_DAYS"`
+	TokenDays uint `env:"ZAVESA_TOKEN_DAYS"`
 	// LicenseKey is the public key of whoever issues licences.
 	LicenseKey ed25519.PublicKey
 
@@ -49,6 +53,8 @@ func Load(environ []string) (Settings, error) {
 	s, err := env.ParseAsWithOptions[Settings](env.Options{Environment: variables})
 	if wrong, ok := errors.AsType[env.ParseError](err); ok && wrong.Name == "RateLimit" {
 		return Settings{}, errors.New("ZAVESA_RATE_LIMIT must be a whole number of calls a minute, or 0 for no limit")
+	} else if ok && strings.HasSuffix(wrong.Name, "Days") {
+		return Settings{}, errors.New("ZAVESA_AUDIT_DAYS and ZAVESA_TOKEN_DAYS must be whole numbers of days, or 0 to keep for ever")
 	} else if err != nil || min(s.DraftTTL, s.WriteTimeout, s.AnswerWithin) <= 0 {
 		return Settings{}, errors.New("ZAVESA_DRAFT_TTL, ZAVESA_WRITE_TIMEOUT and ZAVESA_ANSWER_WITHIN must be lengths of time, such as 90s or 48h")
 	}

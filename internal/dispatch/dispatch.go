@@ -99,7 +99,14 @@ func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Repl
 			err = d.run(ctx, request, &o)
 		}
 	}
+	if err == nil {
+		var leave func()
+		if leave, err = d.limiter.makeRoom(ctx, o.Size()); err == nil {
+			defer leave()
+		}
+	}
 	if err != nil {
+		o.Body, o.Parts, o.Relayed = nil, nil, nil
 		o.Refusal = d.refusalFor(err, o)
 	}
 	return d.Exit.Release(ctx, o)

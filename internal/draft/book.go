@@ -25,8 +25,6 @@ const (
 	// MaxPending is for each author.
 	MaxPending = 2000
 	maxContent = 8 << 20
-	// applierName stands in the audit for the gateway itself; no user's name has brackets.
-	applierName = "(gateway)"
 )
 
 var (

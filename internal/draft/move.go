@@ -54,7 +54,7 @@ func (b *Book) step(ctx context.Context, tx *sql.Tx, d *Draft, to State, name st
 	if err := b.Move(ctx, tx, d, to); err != nil {
 		return err
 	}
-	return b.trail.Append(ctx, tx, audit.Event{User: applierName, Base: d.Base, Tool: name, Outcome: audit.OK, Detail: d.Describe()})
+	return b.trail.Append(ctx, tx, audit.Event{User: audit.Gateway, Base: d.Base, Tool: name, Outcome: audit.OK, Detail: d.Describe()})
 }
 
 // end leaves d as it was if the move is not stored.

@@ -20,8 +20,6 @@ import (
 	"zavesa/internal/vault"
 )
 
-const recordTimeout = 15 * time.Second
-
 // A Masker replaces personal data; [mask.Masker] is the real one.
 type Masker interface {
 	JSON(ctx context.Context, doc []byte, src mask.Source, replace mask.Replacer) ([]byte, error)
@@ -110,7 +108,7 @@ func release[T any](ctx context.Context, e *Exit, o Outcome, work func(*pass, co
 	masked, err := maskAndRecord(ctx, e, o, work)
 	if errors.Is(err, errMasking) {
 		e.Log.Error("an answer was withheld", "tool", o.Tool, "base", o.Base, "error", err)
-		if err = e.recordFailure(ctx, o); err == nil {
+		if err = e.recordFailure(o); err == nil {
 			return result, call.MaskingFailed
 		}
 	}
@@ -132,7 +130,7 @@ func maskAndRecord[T any](ctx context.Context, e *Exit, o Outcome, work func(*pa
 		if err != nil || p.quiet && len(p.findings) == 0 {
 			return result, err
 		}
-		if recorded, err := e.commit(ctx, p, p.code()); err != nil || recorded {
+		if recorded, err := e.commit(p, p.code()); err != nil || recorded {
 			return result, err
 		}
 	}
@@ -140,21 +138,18 @@ func maskAndRecord[T any](ctx context.Context, e *Exit, o Outcome, work func(*pa
 }
 
 // recordFailure keeps the guesses, which reached 1C even though no answer leaves.
-func (e *Exit) recordFailure(ctx context.Context, o Outcome) error {
-	_, err := e.commit(ctx, e.newPass(o), string(call.MaskingFailed))
+func (e *Exit) recordFailure(o Outcome) error {
+	_, err := e.commit(e.newPass(o), string(call.MaskingFailed))
 	return err
 }
 
 // commit stores the tokens and, unless one of them collides, the record.
-func (e *Exit) commit(ctx context.Context, p *pass, outcome string) (recorded bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, recordTimeout)
-	defer cancel()
-	err = e.Store.Write(ctx, func(tx *sql.Tx) error {
+func (e *Exit) commit(p *pass, outcome string) (recorded bool, err error) {
+	err = e.Store.WriteTogether(func(ctx context.Context, tx *sql.Tx) error {
 		collided, err := p.batch.Store(ctx, tx)
-		if err != nil || collided {
+		if recorded = !collided; err != nil || collided {
 			return err
 		}
-		recorded = true
 		return e.Trail.Append(ctx, tx, audit.Event{
 			User: p.Caller.User, Role: p.Caller.Role, Base: p.Base, Tool: p.Tool,
 			Outcome: outcome, Detail: p.Detail, Findings: p.findings,

@@ -81,6 +81,9 @@ func (r *Registry) List(ctx context.Context) ([]Base, error) { return r.ListIn(c
 
 // GetIn is [Registry.Get] inside the caller's transaction.
 func (r *Registry) GetIn(ctx context.Context, q store.Querier, id string) (Base, error) {
+	if !ValidID(id) {
+		return Base{}, ErrNotFound
+	}
 	found, err := r.read(ctx, q, `WHERE id = $1`, id)
 	if err != nil {
 		return Base{}, err

@@ -115,10 +115,11 @@ func (s *Server) authenticate(r *http.Request) (caller call.Caller, err error) {
 }
 
 func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request, keyID string, door call.Door) {
-	r = r.Clone(withVisit(r.Context(), keyID, door))
+	out := &splicer{ResponseWriter: w}
+	r = r.Clone(withVisit(r.Context(), keyID, door, out))
 	decodeNameHeader(r.Header)
 	w.Header().Set("X-Accel-Buffering", "no")
-	s.streamable.ServeHTTP(w, r)
+	s.streamable.ServeHTTP(out, r)
 }
 
 // decodeNameHeader undoes the encoding in which the protocol sends a name that is

@@ -69,7 +69,7 @@ func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
 }
 
 func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
-	defer s.survive("tools/call", func() { result = resultOf(egress.Plain(call.MaskingFailed)) })
+	defer s.survive("tools/call", func() { result = visit{}.resultOf(egress.Plain(call.MaskingFailed)) })
 	v := visitOf(ctx)
 	var progress func(done, total float64)
 	if asked := req.Params.GetProgressToken(); asked != nil {
@@ -77,7 +77,7 @@ func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result
 			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: asked, Progress: done, Total: total})
 		}
 	}
-	return resultOf(s.opts.Dispatcher.Call(ctx, call.Request{
+	return v.resultOf(s.opts.Dispatcher.Call(ctx, call.Request{
 		Progress:  progress,
 		KeyID:     v.keyID,
 		Door:      v.door,
@@ -86,7 +86,7 @@ func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result
 	})), nil
 }
 
-func resultOf(reply egress.Reply) *mcp.CallToolResult {
+func (v visit) resultOf(reply egress.Reply) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{Content: []mcp.Content{}, IsError: reply.IsError()}
 	for _, block := range reply.Blocks() {
 		switch {
@@ -95,14 +95,14 @@ func resultOf(reply egress.Reply) *mcp.CallToolResult {
 		case len(block.Media) > 0:
 			result.Content = append(result.Content, &mcp.ImageContent{Data: block.Media, MIMEType: block.MIME})
 		case block.URI != "":
-			resource := &mcp.ResourceContents{URI: block.URI, MIMEType: "text/plain", Text: block.Text}
+			resource := &mcp.ResourceContents{URI: block.URI, MIMEType: "text/plain", Text: v.splicer.text(block.Text)}
 			result.Content = append(result.Content, &mcp.EmbeddedResource{Resource: resource})
 		default:
-			result.Content = append(result.Content, &mcp.TextContent{Text: block.Text})
+			result.Content = append(result.Content, &mcp.TextContent{Text: v.splicer.text(block.Text)})
 		}
 	}
 	if structured := reply.Structured(); structured != nil {
-		result.StructuredContent = json.RawMessage(structured)
+		result.StructuredContent = json.RawMessage(v.splicer.value(structured))
 	}
 	return result
 }

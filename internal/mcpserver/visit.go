@@ -13,12 +13,14 @@ type visit struct {
 	door  call.Door
 	// exchange ends when no answer can be delivered any more.
 	exchange context.Context
+	// splicer is set over Streamable HTTP.
+	splicer *splicer
 }
 
 type visitKey struct{}
 
-func withVisit(exchange context.Context, keyID string, door call.Door) context.Context {
-	return context.WithValue(exchange, visitKey{}, visit{keyID: keyID, door: door, exchange: exchange})
+func withVisit(exchange context.Context, keyID string, door call.Door, s *splicer) context.Context {
+	return context.WithValue(exchange, visitKey{}, visit{keyID: keyID, door: door, exchange: exchange, splicer: s})
 }
 
 func visitOf(ctx context.Context) visit { return ctx.Value(visitKey{}).(visit) }

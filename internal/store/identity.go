@@ -15,12 +15,15 @@ type Kind string
 const (
 	Real Kind = "real"
 	Demo Kind = "demo"
+	// moved stores must not serve beside their copy, which has the same drafts.
+	moved Kind = "moved"
 )
 
 // The reasons why a store is not the one asked for.
 var (
 	ErrWrongKey = errors.New("the master key is not the one that this store was made with: check ZAVESA_MASTER_KEY and " + KeyFile)
 	ErrIsDemo   = errors.New("this is a demo store, whose keys are not secret: name another folder with --data")
+	ErrMoved    = errors.New("this store was moved to PostgreSQL: set ZAVESA_DATABASE_URL and ZAVESA_MASTER_KEY")
 	ErrIsReal   = errors.New("this is a real store, and the demo would add users to it: name another folder with --data")
 )
 
@@ -34,6 +37,8 @@ func (s *Store) checkIdentity(ctx context.Context, want Kind) (known bool, err e
 		return false, nil
 	case err != nil:
 		return false, err
+	case kind == moved:
+		return true, ErrMoved
 	case want == Real && kind != Real:
 		return true, ErrIsDemo
 	case want == Demo && kind != Demo:

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
@@ -12,61 +14,84 @@ import (
 )
 
 //go:embed migrations/*.sql
-var migrations embed.FS
+var migrationFiles embed.FS
 
 // ErrNewer means that a later release has changed the store.
 var ErrNewer = errors.New("the store is newer than this program: upgrade zavesa, or restore a backup made by this version")
 
 // prepare checks the store before it changes anything, then migrates it.
-func (s *Store) prepare(ctx context.Context, kind Kind) error {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer, files)
+func (s *Store) prepare(ctx context.Context, o Options) error {
+	migrations, err := s.migrations()
 	if err != nil {
 		return err
 	}
 	version, err := s.version(ctx)
-	if err != nil {
+	latest := migrations[len(migrations)-1].Version
+	switch {
+	case err != nil:
 		return err
-	}
-	sources := provider.ListSources()
-	latest := sources[len(sources)-1].Version
-	if version > latest {
+	case version > latest:
 		return fmt.Errorf("%w (its schema is %d, and this program knows %d)", ErrNewer, version, latest)
-	}
-	if version > 0 {
-		if known, err := s.checkIdentity(ctx, kind); err != nil || known && version == latest {
+	case version == 0 && o.MustExist:
+		return errors.New("there is no store in it yet: start the gateway first")
+	case version > 0:
+		if known, err := s.checkIdentity(ctx, o.Kind); err != nil || known && version == latest {
 			return err
 		}
 	}
-	if err := s.migrate(ctx, provider); err != nil {
+	if err := s.migrate(ctx, migrations); err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}
-	return s.claim(ctx, kind)
+	return s.claim(ctx, o.Kind)
+}
+
+func (s *Store) migrations() (all []*goose.Migration, err error) {
+	names, err := fs.Glob(migrationFiles, "migrations/*.sql")
+	for _, name := range names {
+		text, readErr := migrationFiles.ReadFile(name)
+		version, nameErr := goose.NumericComponent(name)
+		err = cmp.Or(err, readErr, nameErr)
+		all = append(all, goose.NewGoMigration(version, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, s.dialect.migration.Replace(string(text)))
+			return err
+		}}, nil))
+	}
+	return all, err
 }
 
 // version reads the schema's version itself, since goose would create its table to answer.
 func (s *Store) version(ctx context.Context) (int64, error) {
 	var tables, version int64
-	err := s.readers.QueryRowContext(ctx,
-		`SELECT count(*) FROM sqlite_master WHERE name = $1`, goose.DefaultTablename).Scan(&tables)
-	if err != nil || tables == 0 {
+	if err := s.readers.QueryRowContext(ctx, s.dialect.hasTable, goose.DefaultTablename).Scan(&tables); err != nil || tables == 0 {
 		return 0, err
 	}
-	err = s.readers.QueryRowContext(ctx,
-		`SELECT coalesce(max(version_id), 0) FROM `+goose.DefaultTablename).Scan(&version)
+	err := s.readers.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM `+goose.DefaultTablename).Scan(&version)
 	return version, err
 }
 
-// migrate tries again because goose takes no lock on SQLite: of two processes
-// that start together, one fails on the step that the other has just done.
-func (s *Store) migrate(ctx context.Context, provider *goose.Provider) (err error) {
-	const tries, pause = 10, 50 * time.Millisecond
+func (s *Store) migrate(ctx context.Context, migrations []*goose.Migration) error {
+	provider, err := goose.NewProvider(s.dialect.goose, s.writer, nil, goose.WithGoMigrations(migrations...))
+	if err != nil {
+		return err
+	}
+	up := func() error {
+		_, err := provider.Up(ctx)
+		return err
+	}
+	if s.dialect.lock != "" {
+		return transact(ctx, s.readers, nil, func(held *sql.Tx) error {
+			if _, err := held.ExecContext(ctx, s.dialect.lock); err != nil {
+				return err
+			}
+			return up()
+		})
+	}
+	// SQLite has no lock that outlasts a transaction: of two processes that start
+	// together, one fails on the step that the other has just done.
+	const tries, pause = 20, 50 * time.Millisecond
 	for range tries {
 		if _, err = s.writer.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err == nil {
-			if _, err = provider.Up(ctx); err == nil {
+			if err = up(); err == nil {
 				return nil
 			}
 		}

@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
-
-	_ "modernc.org/sqlite" // registers the driver
 
 	"zavesa/internal/seal"
 )
@@ -28,6 +24,10 @@ const maxReaders = 8
 type Options struct {
 	// Dir is the data folder.
 	Dir string
+	// URL, if set, names a PostgreSQL database to use in its place.
+	URL string
+	// Keys, if set, is the master key.
+	Keys *seal.Keys
 	// MasterKey, in base64, stands in for the key file.
 	MasterKey string
 	// Kind is what the store must be. If empty, any will do, and a new one is [Real].
@@ -39,6 +39,9 @@ type Options struct {
 // Open opens the store, making it and its key if there is none. If the key,
 // the kind or the version is wrong, it changes nothing.
 func Open(ctx context.Context, o Options) (*Store, error) {
+	if o.URL != "" {
+		return openPostgres(ctx, o)
+	}
 	path, err := filepath.Abs(filepath.Join(o.Dir, DatabaseFile))
 	if err != nil {
 		return nil, err
@@ -55,18 +58,50 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := connect(path, keys)
-	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+	s, err := connectSQLite(path)
+	if err == nil {
+		err = s.start(ctx, keys, o)
 	}
-	if err := s.prepare(ctx, o.Kind); err != nil {
-		s.Close()
+	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return s, nil
 }
 
+func openPostgres(ctx context.Context, o Options) (*Store, error) {
+	if o.MasterKey == "" && o.Keys == nil {
+		return nil, errors.New("with PostgreSQL, set ZAVESA_MASTER_KEY, the same on every node; `openssl rand -base64 32` makes one")
+	}
+	keys, err := masterKey(o, false)
+	if err != nil {
+		return nil, err
+	}
+	s, err := connectPostgres(o.URL)
+	if err == nil {
+		err = s.start(ctx, keys, o)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open the PostgreSQL store: %w", err)
+	}
+	return s, nil
+}
+
+func (s *Store) start(ctx context.Context, keys *seal.Keys, o Options) error {
+	s.Keys, s.reads = keys, &preparing{db: s.readers, statements: map[string]*sql.Stmt{}}
+	s.writer.SetMaxOpenConns(1)
+	s.readers.SetMaxOpenConns(maxReaders)
+	s.readers.SetMaxIdleConns(maxReaders)
+	err := s.prepare(ctx, o)
+	if err != nil {
+		s.Close()
+	}
+	return err
+}
+
 func masterKey(o Options, storeIsNew bool) (*seal.Keys, error) {
+	if o.Keys != nil {
+		return o.Keys, nil
+	}
 	if o.MasterKey != "" {
 		keys, err := seal.Parse(o.MasterKey)
 		if err != nil {
@@ -84,29 +119,4 @@ func masterKey(o Options, storeIsNew bool) (*seal.Keys, error) {
 	default:
 		return nil, fmt.Errorf("the store's master key is missing: put %s back, or set ZAVESA_MASTER_KEY", path)
 	}
-}
-
-func connect(path string, keys *seal.Keys) (*Store, error) {
-	// SQLite would make the file readable by all; its journals copy this mode.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		file.Close()
-	} else if !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	common := name.String() + "?_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)"
-
-	writer, err := sql.Open("sqlite", common+"&_pragma=synchronous(FULL)&_txlock=immediate")
-	if err != nil {
-		return nil, err
-	}
-	writer.SetMaxOpenConns(1)
-	readers, err := sql.Open("sqlite", common+"&_pragma=query_only(1)")
-	if err != nil {
-		writer.Close()
-		return nil, err
-	}
-	readers.SetMaxOpenConns(maxReaders)
-	readers.SetMaxIdleConns(maxReaders)
-	return &Store{Keys: keys, readers: readers, writer: writer}, nil
 }

@@ -1,7 +1,8 @@
-// Package store opens the gateway's database and keeps its schema current.
+// Package store opens the gateway's database, SQLite or PostgreSQL, and keeps its schema current.
 //
-// Other packages keep their own queries, in SQL that PostgreSQL also accepts:
-// $1 placeholders, times as Unix milliseconds, no SQLite-only syntax.
+// Other packages keep their own queries, in SQL that both accept: $1
+// placeholders, times as Unix milliseconds. Writing transactions run one at a
+// time, across all nodes, so whatever one has read holds until it ends.
 package store
 
 import (
@@ -9,6 +10,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/pressly/goose/v3"
 
 	"zavesa/internal/seal"
 )
@@ -23,23 +27,49 @@ type Querier interface {
 type Store struct {
 	Keys *seal.Keys
 
+	dialect dialect
 	readers *sql.DB
-	// writer has one connection: SQLite allows one writer, and waiting in
-	// line is cheaper than its retries.
+	// writer has one connection: waiting in line is cheaper than waiting for a lock.
 	writer *sql.DB
+	reads  *preparing
+	group  group
+}
+
+// A dialect is all that differs between the two databases.
+type dialect struct {
+	goose goose.Dialect
+	// lock, if set, starts each writing transaction; afterErasure makes deleted bytes leave the files.
+	lock, afterErasure string
+	snapshot           sql.IsolationLevel
+	hasTable           string
+	// migration rewrites the text of one.
+	migration *strings.Replacer
 }
 
 // Reader reads what has been committed.
-func (s *Store) Reader() Querier { return s.readers }
+func (s *Store) Reader() Querier { return s.reads }
 
 // Write runs change in a transaction. When it returns nil, the change is on disk.
 func (s *Store) Write(ctx context.Context, change func(*sql.Tx) error) error {
-	return transact(ctx, s.writer, nil, change)
+	return transact(ctx, s.writer, nil, func(tx *sql.Tx) error {
+		if s.dialect.lock != "" {
+			if _, err := tx.ExecContext(ctx, s.dialect.lock); err != nil {
+				return fmt.Errorf("wait for the other nodes: %w", err)
+			}
+		}
+		return change(tx)
+	})
 }
 
 // Snapshot runs read on one unchanging state of the store.
 func (s *Store) Snapshot(ctx context.Context, read func(*sql.Tx) error) error {
-	return transact(ctx, s.readers, &sql.TxOptions{ReadOnly: true}, read)
+	return transact(ctx, s.readers, &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.snapshot}, read)
+}
+
+// Scrub makes what was deleted leave the database's files, as far as it can.
+func (s *Store) Scrub(ctx context.Context) error {
+	_, err := s.writer.ExecContext(ctx, s.dialect.afterErasure)
+	return err
 }
 
 // Close closes the database.

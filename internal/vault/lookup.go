@@ -23,7 +23,8 @@ func (v *Vault) Reveal(ctx context.Context, t token.Token, allowed func(Source) 
 		err := row.Scan(&source)
 		found = found || err == nil && allowed(source)
 		return err
-	}, `SELECT source FROM vault_sources WHERE stem = $1 AND spelling = $2`, t.Stem, t.Spelling)
+	}, `SELECT source FROM vault_tokens WHERE stem = $1 AND spelling = $2 AND source <> ''
+		UNION ALL SELECT source FROM vault_sources WHERE stem = $1 AND spelling = $2`, t.Stem, t.Spelling)
 	if err != nil {
 		return "", err
 	}
@@ -50,8 +51,8 @@ func (v *Vault) Spellings(ctx context.Context, t token.Token, source Source) ([]
 			others = append(others, value)
 		}
 		return err
-	}, `SELECT spelling, sealed FROM vault_sources JOIN vault_tokens USING (stem, spelling)
-		WHERE stem = $1 AND source = $2 ORDER BY spelling`, t.Stem, source)
+	}, `SELECT spelling, sealed FROM vault_tokens t WHERE stem = $1 AND (source = $2 OR EXISTS (
+		SELECT 1 FROM vault_sources s WHERE s.stem = t.stem AND s.spelling = t.spelling AND s.source = $2)) ORDER BY spelling`, t.Stem, source)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func (v *Vault) TokensOf(ctx context.Context, digest [sha256.Size]byte) ([]token
 // HasTokens reports whether any token came from the source.
 func HasTokens(ctx context.Context, q store.Querier, source Source) (bool, error) {
 	var has bool
-	err := q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM vault_sources WHERE source = $1)`, source).Scan(&has)
+	err := q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM vault_known_sources WHERE source = $1)`, source).Scan(&has)
 	return has, err
 }
 

@@ -6,13 +6,14 @@ package vault
 
 import (
 	"crypto/sha256"
+	"hash/maphash"
 	"strings"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"zavesa/internal/seal"
 	"zavesa/internal/store"
-	"zavesa/internal/token"
 )
 
 const (
@@ -40,34 +41,40 @@ type Vault struct {
 	box          seal.Box
 	fingerprints seal.Hasher
 
+	statements statements
+	seeds      [2]maphash.Seed
 	// stored spares the database the values that are known to be in it.
-	stored *lru.Cache[memo, struct{}]
+	stored *lru.Cache[memo, string]
 	// taken holds the pairs of token and value where the token is another value's.
-	taken *lru.Cache[memo, struct{}]
+	taken  *lru.Cache[memo, struct{}]
+	erased erased
 }
 
 // New returns the vault in the store.
 func New(s *store.Store) *Vault {
 	// lru.New fails only on a size that is not positive.
-	stored, _ := lru.New[memo, struct{}](rememberedValues)
+	stored, _ := lru.New[memo, string](rememberedValues)
 	taken, _ := lru.New[memo, struct{}](rememberedCollisions)
 	return &Vault{
 		store:        s,
 		tokenKey:     s.Keys.Derive("token"),
 		box:          s.Keys.Box("vault"),
 		fingerprints: s.Keys.Hasher("vault"),
+		statements:   prepare(s),
+		seeds:        [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
 		stored:       stored,
 		taken:        taken,
 	}
 }
 
-// A memo stands for a token, its value and a source in a cache that holds no values.
-type memo [16]byte
+// A memo stands for a value and its circumstances in a cache that holds no values.
+type memo [2]uint64
 
-func memoOf(t token.Token, value string, source Source) memo {
-	sum := sha256.Sum256([]byte(t.Stem + "_" + t.Spelling + "\x00" + string(source) + "\x00" + value))
-	return memo(sum[:])
+func memoOf[T comparable](v *Vault, key T) memo {
+	return memo{maphash.Comparable(v.seeds[0], key), maphash.Comparable(v.seeds[1], key)}
 }
+
+func dayOf(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }
 
 func (v *Vault) fingerprint(digest [sha256.Size]byte) []byte {
 	return v.fingerprints.Sum(string(digest[:]))[:fingerprintSize]

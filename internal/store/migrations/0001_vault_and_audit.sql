@@ -7,20 +7,34 @@ CREATE TABLE store_identity (
 
 -- The fingerprint is a keyed hash of the value's SHA-256. It is not indexed:
 -- values are added in every call, and searched by hash only in an inspection.
+-- source is where the value was first seen, and seen_on the last day, counted from 1970.
 CREATE TABLE vault_tokens (
-    stem        TEXT   NOT NULL,
-    spelling    TEXT   NOT NULL,
-    fingerprint BYTEA  NOT NULL,
-    sealed      BYTEA  NOT NULL,
-    created_at  BIGINT NOT NULL,
+    stem        TEXT    NOT NULL,
+    spelling    TEXT    NOT NULL,
+    fingerprint BYTEA   NOT NULL,
+    sealed      BYTEA   NOT NULL,
+    source      TEXT    NOT NULL,
+    seen_on     INTEGER NOT NULL,
     PRIMARY KEY (stem, spelling)
-);
+) WITHOUT ROWID;
 
+-- Where else a value was seen.
 CREATE TABLE vault_sources (
     stem     TEXT NOT NULL,
     spelling TEXT NOT NULL,
     source   TEXT NOT NULL,
     PRIMARY KEY (stem, spelling, source)
+) WITHOUT ROWID;
+
+-- Every source that has had a token.
+CREATE TABLE vault_known_sources (
+    source TEXT PRIMARY KEY
+);
+
+-- Values that must never be stored again. Rows are only ever added.
+CREATE TABLE vault_erased (
+    seq  BIGINT PRIMARY KEY,
+    stem TEXT   NOT NULL UNIQUE
 );
 
 CREATE TABLE audit_records (

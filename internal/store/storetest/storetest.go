@@ -2,7 +2,12 @@
 package storetest
 
 import (
+	"context"
+	"crypto/rand"
 	"database/sql"
+	"encoding/base64"
+	"os"
+	"strings"
 	"testing"
 
 	"zavesa/internal/store"
@@ -11,7 +16,7 @@ import (
 // New opens an empty store that is closed when the test ends.
 func New(t testing.TB) *store.Store {
 	t.Helper()
-	s, err := store.Open(t.Context(), store.Options{Dir: t.TempDir()})
+	s, err := store.Open(t.Context(), Options(t))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,4 +34,33 @@ func Exec(t testing.TB, s *store.Store, query string, args ...any) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// PostgresVariable names a server on which the tests then keep their stores, each in a schema of its own.
+const PostgresVariable = "ZAVESA_TEST_DATABASE_URL"
+
+// Options name an empty store.
+func Options(t testing.TB) store.Options {
+	t.Helper()
+	o := store.Options{Dir: t.TempDir()}
+	server := os.Getenv(PostgresVariable)
+	if server == "" {
+		return o
+	}
+	run := func(statement string) {
+		db, err := sql.Open("pgx", server)
+		if err == nil {
+			defer db.Close()
+			_, err = db.ExecContext(context.WithoutCancel(t.Context()), statement)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	schema := "test_" + strings.ToLower(rand.Text())
+	run(`CREATE SCHEMA ` + schema)
+	t.Cleanup(func() { run(`DROP SCHEMA ` + schema + ` CASCADE`) })
+	separator := map[bool]string{false: "?", true: "&"}[strings.Contains(server, "?")]
+	o.URL, o.MasterKey = server+separator+"search_path="+schema, base64.StdEncoding.EncodeToString([]byte(rand.Text()+"------"))
+	return o
 }

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/app"
+	"zavesa/internal/manage"
+	"zavesa/internal/store"
+)
+
+func backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "backup FILE",
+		Short:   "Copy the store to a new file, also while the gateway serves",
+		Example: "  zavesa backup /backups/zavesa-2027-01-31.db",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+				if err := gateway.Backup(ctx, args[0]); err != nil {
+					return err
+				}
+				_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. The master key is not in it: without that key it cannot be restored, "+
+					"and with it anyone can reveal every token. Keep the two apart.\n", args[0])
+				return err
+			})
+		},
+	}
+}
+
+func restoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "restore FILE",
+		Short:   "Fill an empty store from a backup; needs the master key that the backup's store had",
+		Example: "  ZAVESA_MASTER_KEY=… zavesa restore /backups/zavesa-2027-01-31.db --data /var/lib/zavesa",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			settings, err := settingsOf(cmd)
+			if err == nil {
+				err = app.Restore(cmd.Context(), settings, args[0])
+			}
+			if err == nil {
+				fmt.Fprintln(cmd.OutOrStdout(), "Restored. Serve it with the same master key, which decrypts its tokens and credentials.\n"+
+					"Drafts that were open are now expired or unknown. Repeat whatever was switched to read-only, revoked or erased after the backup.")
+			}
+			return err
+		},
+	}
+}
+
+func moveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "move",
+		Short:   "Move the SQLite store to the empty PostgreSQL database in ZAVESA_DATABASE_URL",
+		Example: "  ZAVESA_DATABASE_URL=postgres://zavesa:…@db/zavesa zavesa move --data /var/lib/zavesa",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, err := settingsOf(cmd)
+			if err != nil || settings.DatabaseURL == "" {
+				return cmp.Or(err, errors.New("set ZAVESA_DATABASE_URL to the database to move to"))
+			}
+			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+				if err := gateway.Move(ctx, settings.DatabaseURL); err != nil {
+					return err
+				}
+				_, err := fmt.Fprintf(cmd.OutOrStdout(), "Moved, and the audit verifies. Give every node ZAVESA_DATABASE_URL, and as ZAVESA_MASTER_KEY "+
+					"this store's key (%s, if it was not set). The SQLite file no longer serves.\n", filepath.Join(gateway.Folder, store.KeyFile))
+				return err
+			})
+		},
+	}
+}
+
+func eraseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "erase [FILE]",
+		Short:   "Erase a person's data for good: one value or token on each line of a file or standard input",
+		Example: "  zavesa erase request.txt",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			text, err := readInput(cmd.InOrStdin(), args)
+			if err != nil || !utf8.Valid(text) {
+				return cmp.Or(err, errors.New("the list is not in UTF-8: save it in that encoding"))
+			}
+			var request manage.ErasureRequest
+			for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
+				if line = strings.TrimSpace(line); line != "" {
+					request.Values = append(request.Values, line)
+				}
+			}
+			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+				erased, err := gateway.Manage.Erase(ctx, manage.Operator(), request)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "Erased %d stored spellings and %d drafts. Backups still have them.\n", erased.Values, erased.Drafts)
+				if len(erased.OpenDrafts) > 0 {
+					return fmt.Errorf("these drafts are still open and have the data; erase again when they have ended: %s", strings.Join(erased.OpenDrafts, ", "))
+				}
+				return nil
+			})
+		},
+	}
+}

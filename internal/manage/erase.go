@@ -1,0 +1,88 @@
+package manage
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zavesa/internal/call"
+	"zavesa/internal/draft"
+	"zavesa/internal/token"
+	"zavesa/internal/vault"
+)
+
+// DataErase makes the audit's hashes vanish, so it takes a right that only the owner grants.
+var DataErase = action("erase", call.MaskingRelax)
+
+const mostErased = 100
+
+// An ErasureRequest names a person's data by values, tokens, or both.
+type ErasureRequest struct {
+	Values []string `json:"values"`
+	Tokens []string `json:"tokens"`
+}
+
+// Erased counts what an erasure removed.
+type Erased struct {
+	Values int64 `json:"values"`
+	Drafts int   `json:"drafts"`
+	// OpenDrafts still hold the data: erase again when they have ended.
+	OpenDrafts []string `json:"open_drafts"`
+}
+
+// Erase removes values from the vault and the drafts for good. The audit keeps their tokens, which then lead nowhere.
+func (s *Service) Erase(ctx context.Context, actor call.Caller, request ErasureRequest) (Erased, error) {
+	var drafts []string
+	plan, err := answer(ctx, s.read, actor, DataErase, func(a *attempt) (plan vault.Erasure, err error) {
+		if plan, err = a.planErasure(ctx, request); err == nil {
+			drafts, err = a.Drafts.Holding(ctx, plan.Spellings)
+		}
+		return plan, err
+	})
+	if err != nil {
+		return Erased{}, err
+	}
+	erased, err := answer(ctx, s.change, actor, DataErase, func(a *attempt) (erased Erased, err error) {
+		erased.Values, err = a.Vault.Erase(ctx, a.tx, plan)
+		for i := 0; err == nil && i < len(drafts); i++ {
+			var gone bool
+			if gone, err = draft.Erase(ctx, a.tx, drafts[i]); gone {
+				erased.Drafts++
+			} else {
+				erased.OpenDrafts = append(erased.OpenDrafts, drafts[i])
+			}
+		}
+		a.detail = fmt.Sprintf("values=%d drafts=%d", erased.Values, erased.Drafts)
+		return erased, err
+	})
+	if err != nil {
+		return erased, err
+	}
+	return erased, s.deps.Store.Scrub(ctx)
+}
+
+func (a *attempt) planErasure(ctx context.Context, request ErasureRequest) (plan vault.Erasure, err error) {
+	const shortest = 3
+	if err := a.mayChangeAllBases("an erasure"); err != nil {
+		return plan, err
+	}
+	var values []string
+	var tokens []token.Token
+	for i, item := range slices.Concat(request.Values, request.Tokens) {
+		item = strings.TrimSpace(item)
+		switch t, isToken := token.Parse(vault.Mend(item)); {
+		case isToken:
+			tokens = append(tokens, t)
+		case i >= len(request.Values) || utf8.RuneCountInString(item) < shortest:
+			return plan, ErrInvalid.Saying("item %d is neither a token nor a value of at least %d characters", i+1, shortest)
+		default:
+			values = append(values, item)
+		}
+	}
+	if count := len(values) + len(tokens); count == 0 || count > mostErased {
+		return plan, ErrInvalid.Saying("give from 1 to %d values and tokens", mostErased)
+	}
+	return a.Vault.PlanErasure(ctx, values, tokens)
+}

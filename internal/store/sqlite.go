@@ -1,0 +1,45 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+)
+
+var sqlite = dialect{
+	goose:        goose.DialectSQLite3,
+	afterErasure: `PRAGMA wal_checkpoint(TRUNCATE)`,
+	hasTable:     `SELECT count(*) FROM sqlite_master WHERE name = $1`,
+	migration:    strings.NewReplacer(),
+}
+
+func connectSQLite(path string) (*Store, error) {
+	// SQLite would make the file readable by all; its journals copy this mode.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	common := name.String() + "?_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)"
+
+	// Tokens land on pages at random, so the writer keeps 32 MB of them, and copies them from the log seldom.
+	writer, err := sql.Open("sqlite", common+"&_pragma=synchronous(FULL)&_pragma=secure_delete(1)&_txlock=immediate"+
+		"&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(8000)&_pragma=journal_size_limit(67108864)")
+	if err != nil {
+		return nil, err
+	}
+	readers, err := sql.Open("sqlite", common+"&_pragma=query_only(1)")
+	if err != nil {
+		writer.Close()
+		return nil, err
+	}
+	return &Store{dialect: sqlite, readers: readers, writer: writer}, nil
+}

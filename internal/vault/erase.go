@@ -1,0 +1,166 @@
+package vault
+
+import (
+	"context"
+	"database/sql"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"zavesa/internal/pii"
+	"zavesa/internal/store"
+	"zavesa/internal/token"
+)
+
+// shortestPart is how long a value must be to be looked for inside other values.
+const shortestPart = 10
+
+// erased is this node's copy of the stems that must not be stored.
+type erased struct {
+	mu    sync.Mutex
+	stems map[string]bool
+	seq   int64
+}
+
+// erasedIn brings the copy up to date, and gives a test by it.
+func (v *Vault) erasedIn(ctx context.Context, tx *sql.Tx) (func(*entry) bool, error) {
+	v.erased.mu.Lock()
+	defer v.erased.mu.Unlock()
+	stems, seq, copied := v.erased.stems, v.erased.seq, false
+	err := store.Each(ctx, tx, func(row *sql.Rows) error {
+		if !copied { // earlier tests may still be reading it
+			stems, copied = maps.Collect(maps.All(stems)), true
+		}
+		var stem string
+		err := row.Scan(&seq, &stem)
+		stems[stem] = true
+		return err
+	}, `SELECT seq, stem FROM vault_erased WHERE seq > $1 ORDER BY seq`, seq)
+	if err != nil {
+		return nil, err
+	}
+	v.erased.stems, v.erased.seq = stems, seq
+	return func(e *entry) bool {
+		return len(stems) > 0 && (stems[e.token.Stem] ||
+			IsHidden(e.token) && slices.ContainsFunc(v.stemsOf(e.value), func(stem string) bool { return stems[stem] }))
+	}, nil
+}
+
+// stemsOf gives the stems that a value of an unknown type could have.
+func (v *Vault) stemsOf(value string) []string {
+	const shortestNormal = 4
+	minter := token.NewMinter(v.tokenKey)
+	stems := []string{minter.Mint(hiddenType, value, value, 0).Stem}
+	for _, valueType := range pii.Types() {
+		// An address is no ИНН, though its few digits are a normal form of one.
+		if normal := pii.Normalize(valueType, value); len(normal) >= min(shortestNormal, len(value)) && 3*len(normal) >= len(value) {
+			stems = append(stems, minter.Mint(string(valueType), normal, normal, 0).Stem)
+		}
+	}
+	return stems
+}
+
+// An Erasure is what is to be removed for one request.
+type Erasure struct {
+	stems map[string]bool
+	// Spellings are the values, as asked and as stored.
+	Spellings []string
+}
+
+// PlanErasure finds every spelling of the values and tokens, and the longer
+// values that hold one, such as a contact's XML. It reads the whole vault.
+func (v *Vault) PlanErasure(ctx context.Context, values []string, tokens []token.Token) (Erasure, error) {
+	plan := Erasure{stems: map[string]bool{}, Spellings: slices.Clone(values)}
+	for _, t := range tokens {
+		plan.stems[t.Stem] = true
+	}
+	for _, value := range values {
+		for _, stem := range v.stemsOf(value) {
+			plan.stems[stem] = true
+		}
+	}
+	for _, stem := range slices.Collect(maps.Keys(plan.stems)) {
+		if err := v.each(ctx, func(_ token.Token, value string) { plan.Spellings = append(plan.Spellings, value) }, `WHERE stem = $1`, stem); err != nil {
+			return plan, err
+		}
+	}
+	asked := maps.Clone(plan.stems)
+	return plan, v.each(ctx, func(t token.Token, value string) {
+		if plan.IsIn(value) || IsHidden(t) && slices.ContainsFunc(v.stemsOf(value), func(stem string) bool { return asked[stem] }) {
+			plan.stems[t.Stem] = true
+		}
+	}, ``)
+}
+
+// IsIn reports whether a text is one of the values, or holds a long one.
+func (e Erasure) IsIn(text string) bool {
+	return slices.ContainsFunc(e.Spellings, func(value string) bool {
+		return text == value || utf8.RuneCountInString(value) >= shortestPart && len(text) > 2*len(value) && strings.Contains(text, value)
+	})
+}
+
+func (v *Vault) each(ctx context.Context, visit func(token.Token, string), clause string, args ...any) error {
+	return store.Each(ctx, v.store.Reader(), func(row *sql.Rows) error {
+		var t token.Token
+		var sealed []byte
+		err := row.Scan(&t.Stem, &t.Spelling, &sealed)
+		if value, damaged := v.box.Open(sealed, t.String()); damaged == nil {
+			visit(t, value)
+		}
+		return err
+	}, `SELECT stem, spelling, sealed FROM vault_tokens `+clause, args...)
+}
+
+// Erase removes the values for good, and tells how many spellings were stored.
+// They are still masked, with tokens that nothing restores.
+func (v *Vault) Erase(ctx context.Context, tx *sql.Tx, plan Erasure) (removed int64, err error) {
+	for stem := range plan.stems {
+		count, err := remove(ctx, tx, `stem = $1`, stem)
+		if removed += count; err == nil {
+			_, err = tx.ExecContext(ctx,
+				`INSERT INTO vault_erased (seq, stem) VALUES ((SELECT coalesce(max(seq), 0) + 1 FROM vault_erased), $1) ON CONFLICT DO NOTHING`, stem)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return removed, nil
+}
+
+// Expire removes the values that no reply has held since the time. It works in
+// slices of the table, so that calls are not held up.
+func (v *Vault) Expire(ctx context.Context, unseenSince time.Time) (removed int64, err error) {
+	const slice = 20_000
+	// A node may still trust yesterday's memory of a value.
+	day := min(dayOf(unseenSince), dayOf(time.Now())-1)
+	for after, more := "", true; more && err == nil; {
+		var last sql.NullString
+		err = v.store.Reader().QueryRowContext(ctx,
+			`SELECT max(stem) FROM (SELECT stem FROM vault_tokens WHERE stem > $1 AND seen_on < $2 ORDER BY stem LIMIT $3) old`, after, day, slice).Scan(&last)
+		if more = last.Valid; more && err == nil {
+			err = v.store.Write(ctx, func(tx *sql.Tx) error {
+				count, err := remove(ctx, tx, `stem > $1 AND stem <= $2 AND seen_on < $3`, after, last.String, day)
+				removed += count
+				return err
+			})
+		}
+		after = last.String
+	}
+	return removed, err
+}
+
+func remove(ctx context.Context, tx *sql.Tx, condition string, args ...any) (int64, error) {
+	_, err := tx.ExecContext(ctx,
+		`DELETE FROM vault_sources WHERE (stem, spelling) IN (SELECT stem, spelling FROM vault_tokens WHERE `+condition+`)`, args...)
+	if err != nil {
+		return 0, err
+	}
+	result, err := tx.ExecContext(ctx, `DELETE FROM vault_tokens WHERE `+condition, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}

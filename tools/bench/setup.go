@@ -1,0 +1,88 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"database/sql"
+	"encoding/base64"
+	"errors"
+	"fmt"
+
+	"zavesa/internal/access"
+	"zavesa/internal/audit"
+	"zavesa/internal/call"
+	"zavesa/internal/manage"
+	"zavesa/internal/pii"
+	"zavesa/internal/store"
+	"zavesa/internal/vault"
+)
+
+// masterKey guards only invented people.
+var masterKey = base64.StdEncoding.EncodeToString(make([]byte, 32))
+
+func startPassThrough(ctx context.Context, upstream string) (*subject, error) {
+	return spawn(ctx, roleVariable+"=pass-through", upstreamVariable+"="+upstream)
+}
+
+// startGateway sets a store up as an operator would: a base, the upstream with its tool classed, a reader and a key.
+func startGateway(ctx context.Context, upstream, data, database string, full bool) (*subject, error) {
+	environ := []string{
+		"ZAVESA_DATA=" + data, "ZAVESA_DATABASE_URL=" + database, "ZAVESA_MASTER_KEY=" + masterKey, "ZAVESA_LISTEN=127.0.0.1:0", "ZAVESA_RATE_LIMIT=0",
+	}
+	g, err := open(ctx, environ)
+	if err != nil {
+		return nil, err
+	}
+	m, operator := g.Manage, manage.Operator()
+	if _, err = m.AddUser(ctx, operator, "reader", "analyst"); err == nil {
+		_, baseErr := m.AddBase(ctx, operator, manage.NewBase{ID: "trade"})
+		_, roleErr := m.UpdateRole(ctx, operator, "analyst", manage.RoleChange{Verbosity: new(call.Full)})
+		_, err = m.AddUpstream(ctx, operator, "rows", manage.UpstreamChange{Base: new("trade"), URL: &upstream, Prefix: new(""), ReadTools: &[]string{"rows"}})
+		err = errors.Join(baseErr, roleErr, err)
+	} else if errors.Is(err, manage.ErrExists) {
+		err = nil
+	}
+	issued, keyErr := m.AddKey(ctx, operator, "reader", manage.NewKey{Kind: access.AssistantKey})
+	if err = errors.Join(err, keyErr, g.Close()); err == nil && full {
+		err = fill(ctx, store.Options{Dir: data, URL: database, MasterKey: masterKey})
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := spawn(ctx, append(environ, roleVariable+"=gateway")...)
+	if err == nil {
+		s.key = issued.Key
+	}
+	return s, err
+}
+
+var filled bool
+
+// fill stores a million tokens and a million records, once.
+func fill(ctx context.Context, o store.Options) error {
+	const total, atOnce = 1000_000, 100_000
+	s, err := store.Open(ctx, o)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	values, trail := vault.New(s), audit.New(s)
+	for first := 0; err == nil && !filled && first < total; first += atOnce {
+		err = s.Write(ctx, func(tx *sql.Tx) error {
+			batch := values.NewBatch(vault.FromBase("trade"))
+			for n := first; n < first+atOnce; n++ {
+				valueType := []pii.Type{pii.Person, pii.INN, pii.Phone}[n%3]
+				text, _ := batch.Token(valueType, fmt.Sprintf("99%010d", n))
+				event := audit.Event{User: "reader", Role: "analyst", Base: "trade", Tool: "rows", Outcome: audit.OK, Findings: []audit.Finding{{Rule: "field", Token: text}}}
+				if err := trail.Append(ctx, tx, event); err != nil {
+					return err
+				}
+			}
+			_, err := batch.Store(ctx, tx)
+			return err
+		})
+	}
+	filled = true
+	return err
+}

@@ -20,6 +20,8 @@ const (
 	Link
 	// Exempt is a field that an administrator has opened: it is not even scanned.
 	Exempt
+	// Serial is a barcode, an article or the number of a document; see [IsSerial].
+	Serial
 )
 
 // A Class is what the names of a field and of its entity say about its values.
@@ -49,9 +51,12 @@ func Classify(entity, field string) Class {
 	case strings.HasSuffix(field, "_Key") && !split(field).fit(secretKeys):
 		c.Property = strings.TrimSuffix(field, "_Key")
 	default:
-		name := split(c.Property)
-		if c.rule = parse(entity).rule(name); c.rule == nil && name.fit(amounts) {
+		e, name := parse(entity), plainName(c.Property)
+		switch c.rule = e.rule(name); {
+		case c.rule == nil && name.fit(amounts):
 			c.Form = Amount
+		case (c.rule == nil || c.rule == passportPart) && e.numbersThings(name):
+			c.Form = Serial
 		}
 	}
 	return c

@@ -18,6 +18,9 @@ func (e entity) rule(name words) *rule {
 	case parties:
 		return partyName
 	default:
+		if e.isUnknown() && len(e.section) == 0 && isRoleList(name) {
+			return partyList
+		}
 		return nil
 	}
 }

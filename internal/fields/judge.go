@@ -29,6 +29,9 @@ func (c Class) Judge(level call.Strictness, value string, kind Kind, row Row) De
 	if r.test == withheld {
 		return Decision{Treatment: Withhold, Rule: r.id}
 	}
+	if r.test != custom && r.holds != pii.Secret && saysNoValue(value) {
+		return Decision{}
+	}
 	if row == nil {
 		row = noRow{}
 	}
@@ -69,15 +72,18 @@ func (r *rule) judge(strict bool, value string, row Row) (holds pii.Type, masked
 		return r.holds, !row.Facts().folder
 	case unlessCompany:
 		f := row.Facts()
+		return r.holds, !f.folder && !f.isCompany(value) && (f.person || f.namesPerson || mayBePerson(value))
+	case unlessCompanyRow:
+		f := row.Facts()
 		return r.holds, !f.folder && !f.isCompany(value)
 	case unlessLegalForm:
-		return r.holds, namedAs(value) != legalEntity
+		return r.holds, mayBePerson(value)
 	case ifPersonRow:
 		f := row.Facts()
 		f.readNames()
 		return r.holds, f.person || f.namesPerson && !f.company
 	case unlessMetadata:
-		return r.holds, !row.Facts().metadata
+		return r.holds, !row.Facts().isMetadataName(value)
 	case ifPapersRow:
 		return r.holds, row.Facts().showsPapers()
 	case byTaxNumber:
@@ -135,7 +141,7 @@ func (c Class) Verdict(level call.Strictness, kind Kind) Verdict {
 		return Verdict{}
 	case r.test == withheld:
 		return Verdict{Treatment: Withhold}
-	case r == itemParty || r == partyName:
+	case r == itemParty || r == partyName || r == partyList:
 		return Verdict{Treatment: MaskUnlessCompany, Types: r.types()}
 	}
 	return Verdict{Treatment: Mask, Types: r.types()}

@@ -24,6 +24,8 @@ func (e entity) ownRule(name words) *rule {
 	}
 	aboutSomebody := e.holder == people || e.holder == parties
 	switch {
+	case whole == "имя" && e.holder == people && len(e.section) == 0:
+		return personName
 	case whole == "имя" && !e.isClassifier() && !e.section.has(technical):
 		return givenName
 	case whole == "основные сведения" && (aboutSomebody || e.isUnknown()):

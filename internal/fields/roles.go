@@ -83,6 +83,15 @@ func roleOf(name words) holder {
 
 // IsRole reports whether a name is classed only as somebody's role, as Водитель is. Such a word is often a value too.
 func IsRole(name string) bool {
-	parts := split(name)
+	parts := plainName(name)
 	return namedRule(parts) == nil && roleOf(parts) != things
 }
+
+var pluralRoles = vocabularyOf(`сотрудники работники физлица пользователи авторы менеджеры ответственные исполнители водители
+	курьеры подписанты пациенты кандидаты участники контрагенты клиенты покупатели поставщики получатели плательщики должники
+	employees users authors managers drivers customers clients recipients`)
+
+func isRoleList(name words) bool { return len(name) == 1 && pluralRoles[name[0]] }
+
+// IsRoleList reports whether the field is named by a role in the plural. In a text, that is more often a catalog or a title.
+func (c Class) IsRoleList() bool { return c.rule == partyList }

@@ -12,6 +12,8 @@ type Row interface{ Facts() *Facts }
 // Facts are what the members of one row say about it. The zero value knows nothing.
 type Facts struct {
 	folder, metadata bool
+	// typed is set if the row has a Тип that is a type of 1C.
+	typed bool
 	// person and company are set by anything that says so; person wins.
 	person, company bool
 	// names wait until they matter, since reading them is slow.
@@ -47,7 +49,8 @@ func (f *Facts) Observe(field, value string) {
 		f.number = value
 	case "Тип":
 		f.contact = value
-		f.metadata = f.metadata || DescribesType(value) && !strings.Contains(value, ".")
+		f.typed = DescribesType(value)
+		f.metadata = f.metadata || f.typed && !strings.Contains(value, ".")
 	case "НомерСчета":
 		f.account = value
 	case "Синоним":

@@ -6,14 +6,15 @@ import "zavesa/internal/pii"
 type test uint8
 
 const (
-	always          test = iota
-	ifStrict             // only at strict
-	unlessFolder         // the name of an item among people
-	unlessCompany        // the name or papers of an item among counterparties
-	unlessLegalForm      // a counterparty's name outside its own row
-	ifPersonRow          // a name in an unknown set
-	unlessMetadata       // Имя in an unknown set
-	ifPapersRow          // Серия or Номер in a set that may hold anything
+	always           test = iota
+	ifStrict              // only at strict
+	unlessFolder          // the name of an item among people
+	unlessCompany         // the name of an item among counterparties
+	unlessCompanyRow      // the papers of such an item
+	unlessLegalForm       // a counterparty's name outside its own row
+	ifPersonRow           // a name in an unknown set
+	unlessMetadata        // Имя in an unknown set
+	ifPapersRow           // Серия or Номер in a set that may hold anything
 	byTaxNumber
 	byRegistration
 	byAccount
@@ -41,13 +42,14 @@ var (
 	itemUnknown  = &rule{"field.name", pii.Person, ifPersonRow}
 	itemParty    = &rule{"field.counterparty", pii.Person, unlessCompany}
 	partyName    = &rule{"field.counterparty", pii.Person, unlessLegalForm}
+	partyList    = &rule{"field.counterparty", pii.Person, unlessLegalForm}
 	taxNumber    = &rule{"field.inn", pii.INN, byTaxNumber}
 	registration = &rule{"field.ogrn", pii.OGRNIP, byRegistration}
 	snils        = &rule{"field.snils", pii.SNILS, always}
 	passport     = &rule{"field.passport", pii.Passport, always}
 	passportPart = &rule{"field.passport", pii.Passport, ifPapersRow}
 	document     = &rule{"field.document", pii.Document, always}
-	traderPapers = &rule{"field.document", pii.Document, unlessCompany}
+	traderPapers = &rule{"field.document", pii.Document, unlessCompanyRow}
 	policy       = &rule{"field.policy", pii.Policy, always}
 	phone        = &rule{"field.phone", pii.Phone, always}
 	email        = &rule{"field.email", pii.Email, always}
@@ -108,7 +110,7 @@ var namedRules = []struct {
 		банковская|платежная карта`)},
 	{ownAccount, patternOf("лицевой счет, номер лицевого")},
 	{account, patternOf(`номер счета !фактуры|оплату|учета|плана, расчетный|банковский|текущий|карточный счет, р с,
-		счет получателя|плательщика|контрагента|организации|сотрудника|получатель !учета|расчетов, iban, account number|no|bank`)},
+		счет получателя|плательщика|контрагента|организации|сотрудника|получатель|плательщик !учета|расчетов, iban, account number|no|bank`)},
 	{ipAddress, patternOf("ip|айпи")},
 	{homeAddress, patternOf("адрес|место|address проживания|жительства|прописке|прописки|пребывания|домашний|home, прописка")},
 	{workAddress, patternOf("адрес склада|банка|магазина|офиса|оператора|пункта|инспекции|органа")},
@@ -124,6 +126,8 @@ var namedRules = []struct {
 var wholeNames = map[string]*rule{
 	"по документу": passport, "принято от": partyName, "выдать": partyName, "на получение от": partyName,
 	"доверенность выдана": partyName, "mobile": phone, "мобильный": phone, "pan": card, "pin": secret, "пин": secret,
+	"кому": partyName, "от кого": partyName, "usr": personName, "фам": personName, "отч": personName,
+	"сот": phone, "моб": phone, "д р": birthDate, "др": birthDate, "г р": birthDate, "д рожд": birthDate, "г рожд": birthDate,
 	"authorization": secret, "дом": address, "кварт": address, "house": address,
 }
 

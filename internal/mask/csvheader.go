@@ -150,7 +150,7 @@ func (r *reader) listHeader(start int) (t csvTable, rows int, ok bool) {
 	name := header[0].value
 	first, _ := utf8.DecodeRuneInString(r.text[start:])
 	if !unicode.IsLetter(first) && first != '"' || strings.Count(name, " ") > 1 || strings.ContainsAny(name, ".,(") ||
-		!isOneName(name) || !r.isField(r.root.table, name) || !startsParagraph && fields.IsRole(name) {
+		!isOneName(name) || !r.isField(r.root.table, name) && !r.isSerial(r.root.table, name) || !startsParagraph && fields.IsRole(name) {
 		return t, 0, false
 	}
 	if end, _ := r.line(rows); strings.ContainsAny(r.text[rows:end], ";\t|:<{") || r.widthBelow(rows, ';') > 1 || r.headsAnother(rows) {

@@ -5,9 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"zavesa/internal/fields"
-	"zavesa/internal/pii"
 )
 
 // skipBullet passes the indent of a line and its bullet or number.
@@ -98,53 +95,4 @@ func (r *reader) nextLabel(from, end int) (stop int, label string, value int, ok
 
 func isOneLabel(label string) bool {
 	return strings.Count(label, " ") < 3 && (isOneName(label) || label == strings.ToUpper(label)) && !strings.ContainsAny(label, "0123456789")
-}
-
-// sentence masks the value after a label, if a field rule takes it.
-func (r *reader) sentence(n *node, here place) {
-	class, evidence := r.classOf(&here)
-	if class.Form == fields.Exempt || class.Form == fields.Amount && fields.KindOf(n.value) == fields.Number {
-		r.leaf(n, here)
-		return
-	}
-	if fields.IsEmpty(n.value) || !class.IsClassed() {
-		return
-	}
-	d := class.Judge(r.level, n.value, fields.KindOf(n.value), evidence)
-	isFreeText := d.Type == pii.Secret || class.IsCustom()
-	if d.Treatment == fields.Scan || !isFreeText && (fields.DescribesType(n.value) || isSpeech(n.value)) {
-		return
-	}
-	if n.coding == nil && !isFreeText {
-		n.value = withoutRemark(strings.TrimRight(n.value, ";, \t"), d.Type)
-		n.end = n.start + len(n.value)
-	}
-	r.leaf(n, here)
-}
-
-// speech starts what somebody says, as in «Клиент: добрый день», or says that there is no value.
-var speech = regexp.MustCompile(`^(?i:я|мы|вы|у|не|нет|да|это|как|что|где|когда|почему|здравствуйте|добрый|доброе|привет|спасибо|подскажите|пожалуйста|отсутствует)(?:[,.!?]| \p{Ll}|$)`)
-
-func isSpeech(value string) bool {
-	return speech.MatchString(value) && !strings.ContainsAny(value, "0123456789@")
-}
-
-// remark is plain words after a value, as in «…, звонить после 18:00».
-var remark = regexp.MustCompile(`^, [а-яё]+(?:,? (?:[а-яё]+|\d\d?:\d\d))+\.?$`)
-
-// sentenceEnd is a full stop, of no initial or abbreviation, that ends the value or comes before a sentence.
-var sentenceEnd = regexp.MustCompile(`(?:\p{Ll}{5}|\d\d|\]|\.[a-z]{2,})(\.)(?:$| \p{Lu}\p{Ll}* \p{Ll})`)
-
-func withoutRemark(value string, holds pii.Type) string {
-	if holds == pii.Health || holds == pii.BirthPlace || holds == pii.Address || holds == pii.Contact || holds == pii.Passport {
-		return value
-	}
-	if end := sentenceEnd.FindStringSubmatchIndex(value); end != nil {
-		value = value[:end[2]]
-	}
-	first, _ := utf8.DecodeRuneInString(value)
-	if comma := strings.Index(value, ", "); comma > 0 && (holds != pii.Person || !unicode.IsLower(first)) && remark.MatchString(value[comma:]) {
-		return value[:comma]
-	}
-	return value
 }

@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // markdown masks the table whose header is the line at start.
 func (r *reader) markdown(start int) int {
@@ -132,6 +135,11 @@ func (r *reader) pipeCells(cells []node, at, end int) []node {
 	if r.startsWithPipe(at) {
 		at = r.firstMark(at) + 1
 	}
+	// Empty cells at the end of a row say nothing.
+	if last := at + len(strings.TrimRight(r.text[at:max(at, end)], "| ")); end-last > widestRow {
+		end = last + widestRow
+	}
+	cells = slices.Grow(cells, strings.Count(r.text[at:max(at, end)], "|")+1)
 	for at < end {
 		pipe := r.nextPipe(at, end)
 		if cell := r.leafAt(at, pipe, escapedPipe); pipe < end || cell.value != "" {

@@ -62,6 +62,8 @@ func (p *pass) value(text string, class fields.Class, row fields.Row, n nesting)
 	case p.byField(text, kind, class, row):
 	case kind == fields.Date || class.Form == fields.Amount && (kind == fields.Number || strings.Trim(text, "0123456789-,. \u00a0\u202f") == ""):
 		p.restoredIn(text)
+	case class.Form == fields.Serial && fields.IsSerial(text):
+		p.serial(text)
 	case class.Form == fields.Link && !isPlainLink(text):
 		p.withhold(text)
 	default:
@@ -97,6 +99,8 @@ func (p *pass) number(text string, class fields.Class, row fields.Row) {
 	case p.byField(text, fields.Number, class, row):
 	case len(text) < shortestIdentifier || class.Form == fields.Amount || class.Form == fields.Exempt || strings.ContainsAny(text, ".eE-"):
 		p.restoredIn(text)
+	case class.Form == fields.Serial:
+		p.serial(text)
 	default:
 		p.prose(text)
 	}

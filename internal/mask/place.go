@@ -127,7 +127,7 @@ func (p *pass) labelled(here place) (found fields.Class, ok bool) {
 				continue
 			}
 			class := p.memberOf(t, label).class
-			if class.IsCustom() || !found.IsClassed() && (class.Form == fields.Exempt || class.IsClassed() && !class.NeedsRow()) {
+			if class.IsCustom() || !found.IsClassed() && (class.Form == fields.Exempt || class.Form == fields.Serial || class.IsClassed() && !class.NeedsRow()) {
 				found, ok = class, true
 			}
 		}

@@ -48,12 +48,23 @@ func (p *pass) prose(text string) {
 // escapedProse is prose that may quote Russian as a log does, in \u escapes.
 func (p *pass) escapedProse(text string) {
 	if strings.IndexByte(text, '\\') < 0 || !strings.Contains(text, `\u04`) {
-		p.prose(text)
+		p.urlProse(text)
 		return
 	}
 	first := len(p.edits)
-	p.prose(backslashed.decode(text))
+	p.urlProse(backslashed.decode(text))
 	backslashed.move(p.edits[first:], text, 0)
+}
+
+// serial masks in a barcode or a document's number only what an administrator's rules find, and restored values.
+func (p *pass) serial(text string) {
+	p.finds = p.finds[:0]
+	if p.custom != nil {
+		for _, s := range p.custom.Revise(nil, text) {
+			p.finds = append(p.finds, find{s.Start, s.End, replaceFound, Hit{Type: s.Type, Rule: s.Rule}})
+		}
+	}
+	p.settle(text)
 }
 
 // restoredIn masks only the restored values in text.

@@ -40,7 +40,7 @@ func (p *pass) shapes(text string, n nesting) {
 	r.claim(len(text), len(text))
 }
 
-var shapeMarks = [256]bool{'\n': true, '\r': true, ':': true, '<': true}
+var shapeMarks = [256]bool{'\n': true, '\r': true, ':': true, '<': true, '=': true}
 
 func mayHaveShape(text string) bool {
 	for i := range len(text) {
@@ -59,6 +59,9 @@ func (r *reader) block(start int) int {
 	}
 	if end == start {
 		end = r.csv(start)
+	}
+	if end == start {
+		end = r.aligned(start)
 	}
 	if end == start {
 		end = r.outline(start)
@@ -89,12 +92,17 @@ func (r *reader) restOfLine(at int) int {
 
 // claim scans the prose before a range, and leaves the range to the caller.
 func (r *reader) claim(start, end int) {
-	if gap := r.text[r.done:start]; len(gap) > 1 {
+	r.assignments(start)
+	r.proseTo(start)
+	r.done = end
+}
+
+func (r *reader) proseTo(limit int) {
+	if gap := r.text[r.done:limit]; len(gap) > 1 {
 		first := len(r.edits)
 		r.escapedProse(gap)
 		shift(r.edits[first:], r.done)
 	}
-	r.done = end
 }
 
 // line gives the end of the line in which at is, and the start of the next.

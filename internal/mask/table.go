@@ -3,6 +3,8 @@ package mask
 import (
 	"slices"
 	"strings"
+
+	"zavesa/internal/fields"
 )
 
 // rowsSampled is how many rows are read to tell pairs from a table.
@@ -13,14 +15,23 @@ var pairColumns = []string{"field", "value"}
 
 // isField reports whether a text is the name of a field that a rule knows.
 func (p *pass) isField(t *table, text string) bool {
-	return isLabel(text) && p.memberOf(t, text).class.IsClassed()
+	if !isLabel(text) {
+		return false
+	}
+	class := p.memberOf(t, text).class
+	return class.IsClassed() && !class.IsRoleList()
+}
+
+// isSerial reports whether a text is the name of a field for barcodes or numbers of documents.
+func (p *pass) isSerial(t *table, text string) bool {
+	return isLabel(text) && p.memberOf(t, text).class.Form == fields.Serial
 }
 
 // isHeader reports whether one of the names is that of a classed field, or two of them head pairs.
 func (p *pass) isHeader(t *table, names []string) bool {
 	var found part
 	for _, name := range names {
-		if found |= partOf(name); p.isField(t, name) {
+		if found |= partOf(name); p.isField(t, name) || p.isSerial(t, name) {
 			return true
 		}
 	}

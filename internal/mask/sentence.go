@@ -1,0 +1,94 @@
+package mask
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"zavesa/internal/fields"
+	"zavesa/internal/pii"
+)
+
+// sentence masks the value after a label, if a field rule takes it.
+func (r *reader) sentence(n *node, here place) {
+	class, evidence := r.classOf(&here)
+	if class.Form == fields.Exempt || class.Form == fields.Amount && fields.KindOf(n.value) == fields.Number || r.takesValue(n, class, evidence) {
+		r.leaf(n, here)
+	}
+}
+
+// takesValue reports whether what follows a label or a key is its value, and
+// not the rest of a message. It cuts off the words that follow the value.
+func (r *reader) takesValue(n *node, class fields.Class, evidence fields.Row) bool {
+	if fields.IsEmpty(n.value) {
+		return false
+	}
+	d := class.Judge(r.level, n.value, fields.KindOf(n.value), evidence)
+	value := n.value
+	switch {
+	case d.Treatment == fields.Scan:
+		if n.coding == nil {
+			value = strings.TrimRight(value[:lengthTo(value, " ")], ".,;")
+		}
+		if rest := n.value[len(value):]; class.Form != fields.Serial || !fields.IsSerial(value) || startsWithDigit(strings.TrimLeft(rest, " (")) {
+			return false
+		}
+	case class.IsCustom() || d.Treatment == fields.Withhold:
+	case d.Type != pii.Secret && (fields.DescribesType(value) || isSpeech(value)) || !fields.Fits(n.name, value, d.Type):
+		return false
+	case n.coding != nil:
+	case d.Type == pii.Secret:
+		value = beforeClause(value)
+	default:
+		if value = withoutRemark(strings.TrimRight(value, ";, \t"), d.Type); d.Type == pii.Person {
+			value = beforeClause(value)
+		}
+	}
+	n.value, n.end = value, n.end-(len(n.value)-len(value))
+	return true
+}
+
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// clauseBreak stands between a value and more words, as in «… ; статус 401».
+var clauseBreak = regexp.MustCompile(` ?[,;|] `)
+
+// beforeClause keeps the last clauses out of a value if they are ordinary words, and the value is not.
+func beforeClause(value string) string {
+	const mostClauses = 4
+	for _, gap := range clauseBreak.FindAllStringIndex(value, mostClauses) {
+		rest := value[gap[1]:]
+		if first, _ := utf8.DecodeRuneInString(rest); unicode.IsLower(first) && fields.IsRemark(rest) && !fields.IsRemark(value[:gap[0]]) {
+			return value[:gap[0]]
+		}
+	}
+	return value
+}
+
+// speech starts what somebody says, as in «Клиент: добрый день», or says that there is no value.
+var speech = regexp.MustCompile(`^(?i:я|мы|вы|у|не|нет|да|это|как|что|где|когда|почему|здравствуйте|добрый|доброе|привет|спасибо|подскажите|пожалуйста|отсутствует)(?:[,.!?]| \p{Ll}|$)`)
+
+func isSpeech(value string) bool {
+	return speech.MatchString(value) && !strings.ContainsAny(value, "0123456789@")
+}
+
+// remark is plain words after a value, as in «…, звонить после 18:00».
+var remark = regexp.MustCompile(`^, [а-яё]+(?:,? (?:[а-яё]+|\d\d?:\d\d))+\.?$`)
+
+// sentenceEnd is a full stop, of no initial or abbreviation, that ends the value or comes before a sentence.
+var sentenceEnd = regexp.MustCompile(`(?:\p{Ll}{5}|\d\d|\]|\.[a-z]{2,})(\.)(?:$| \p{Lu}\p{Ll}* \p{Ll})`)
+
+func withoutRemark(value string, holds pii.Type) string {
+	if holds == pii.Health || holds == pii.BirthPlace || holds == pii.Address || holds == pii.Contact || holds == pii.Passport {
+		return value
+	}
+	if end := sentenceEnd.FindStringSubmatchIndex(value); end != nil {
+		value = value[:end[2]]
+	}
+	first, _ := utf8.DecodeRuneInString(value)
+	if comma := strings.Index(value, ", "); comma > 0 && (holds != pii.Person || !unicode.IsLower(first)) && remark.MatchString(value[comma:]) {
+		return value[:comma]
+	}
+	return value
+}

@@ -1,0 +1,120 @@
+package mask
+
+import "testing"
+
+// byText names each document by itself.
+func byText(docs ...string) map[string]string {
+	named := map[string]string{}
+	for _, doc := range docs {
+		named[doc] = doc
+	}
+	return named
+}
+
+func TestMessagesAreNoLabelledValues(t *testing.T) {
+	checkShapes(t, strict, "", byText(
+		"Поле Контрагент составного типа: при сравнении с одним GUID укажите тип",
+		`{"error":"Ошибка проверки ИНН: неверная длина"}`,
+		"Не заполнен реквизит Контрагент: документ не проведён",
+		"Ошибка в поле Телефон: значение длиннее 20 символов",
+		"Сотрудник уже принят на работу: проверьте дату приёма",
+		"Microsoft SQL Server Native Client: Login failed",
+		"Microsoft SQL Server Native Client: Invalid column name",
+		"Клиент: тонкий", "Клиент: толстый", "Токен: истёк срок действия",
+		"Менеджер: МенеджерВременныхТаблиц", "Сотрудник: уволен, сумма долга 500", "Исполнитель: Отдел продаж",
+		"Имя: Валюты", "Имя: ДатаОтгрузки", "Адрес: обязательный реквизит", "Диагноз: ошибка в индексе",
+		"| Имя | Тип |\n|-|-|\n| Владелец | СправочникСсылка.Контрагенты |\n| ИНН | СправочникСсылка.Коды |\n",
+		"Контрагенты\nБанки\nОКВЭД\n",
+	))
+}
+
+func TestLabelledValuesInDoubtAreMasked(t *testing.T) {
+	checkShapes(t, strict, "", byText(
+		"Водитель: «person:Кисель»", "Водитель: «person:Кисель уже выехал»", "Фамилия: «person:белый»", "Клиент: «person:шпак лев»",
+		"Клиент: «person:Борщ В.»", "Автор: «person:ШпакЛев»", "Автор: «person:lshpak»", "Имя: «person:Роза»", "Имя: «person:Айсылу»",
+		"Сотрудник: «person:Шпак», сумма долга 500", "Не заполнен реквизит Контрагент: «person:Дзюба»",
+		"Ошибка в поле Телефон: «phone:41-17»", "Кодовое слово: «secret:ромашка»", "Пароль: «secret:раз, два, три»",
+		"Диагноз: «health:гепатит не подтверждён»", "Адрес: «address:за мостом направо»",
+		"Authorization: «secret:Basic dXNlcjpwYXNz» ; статус 401, сумма 500",
+		`{"Имя":"«person:Лев»","Тип":"СправочникСсылка.Дети"}`,
+	))
+}
+
+func TestNumbersOfThingsStay(t *testing.T) {
+	checkShapes(t, strict, "Catalog_Номенклатура", byText(
+		`{"Штрихкод":"2200004512789039","Артикул":"501742680302","SKU":501742680302}`,
+		`{"Артикул":"спросить по «phone:89162045571»"}`,
+	))
+	checkShapes(t, strict, sale, byText(`{"Number":"89162045571"}`, "Номер;Сумма\n89162045571;5\n", "Номер: 89162045571"))
+	checkShapes(t, strict, "", byText(
+		"Штрихкод;Артикул\n2200004512789039;501742680302\n", "Штрихкод\tЦена\n2200004512789039\t5\n", "Артикул\n501742680302\n",
+		"| Номер документа |\n|-|\n| 89162045571 |\n", "Штрихкод: 2200004512789039, остаток 5", "Артикул=501742680302",
+		`{"name":"Артикул","value":"501742680302"}`, `{"Номер":"«phone:89162045571»"}`,
+	))
+	checkShapes(t, strict, "Catalog_КартыЛояльности", byText(`{"Штрихкод":"«card:2200004512789039»"}`))
+}
+
+func TestCompaniesWithNoLegalForm(t *testing.T) {
+	for _, name := range []string{
+		"Торговый дом Север", "Газпромнефть", "Яндекс Маркет", "Розничный покупатель", "Частное лицо", "Стройснаб",
+		"Балтийский завод", "Северный ветер", "‹Не указан>",
+	} {
+		checkShapes(t, strict, "", byText(`{"Контрагент":"`+name+`"}`, "Поставщик;Сумма\n"+name+";5\n", "Покупатель: "+name))
+	}
+	for _, name := range []string{
+		"Шпак", "Кисель", "Козлов", "Белый", "Дзюба (магазин)", "Магазин Орлова Анна", "Кафе Шпак Л.И.", "Мороз Вера", "Торгашов",
+		"ИП Северный ветер", "Lev Shpak", "Шпак склад",
+	} {
+		checkShapes(t, strict, "", byText(`{"Контрагент":"«person:`+name+`»"}`))
+	}
+	checkShapes(t, strict, "", byText(`{"Автор":"‹Не указан>","Телефон":"не задан","Пароль":"«secret:не задан»"}`))
+	checkShapes(t, strict, customers, byText(`{"Description":"«person:Северный ветер»","ЮрФизЛицо":"ФизЛицо"}`))
+}
+
+func TestOtherNamesOfFields(t *testing.T) {
+	checkShapes(t, strict, "", byText(
+		`{"Фамилии":["«person:Шпак»"],"ДатыРождения":["«birthdate:1991-06-14»"],"Кому":"«person:Шпак Лев»","Имена":["«person:Лев»"]}`,
+		`{"Familiya":"«person:Shpak»","DataRozhdeniya":"«birthdate:14.06.91»","last_names":["«person:Shpak»"],"ПричинаСменыФамилии":"брак"}`,
+		`{"Сотрудники":["«person:Шпак»"],"СписокТелефонов":["«phone:41-17»"],"Клиенты":25}`,
+		"Фамилии[2]: «person:Шпак»,«person:Дзюба»",
+		"Сотр.;Д/р;Сот.;Моб.\n«person:Шпак»;«birthdate:14.06.91»;«phone:41-17»;«phone:41-18»\n",
+	))
+}
+
+func TestAssignments(t *testing.T) {
+	checkShapes(t, strict, "", byText(
+		"Фамилия=«person:Шпак»", "Дата рождения=«birthdate:14.06.91»\nЦвет=синий", "[люди]\nФамилия = «person:Шпак»\n",
+		"1CClientBankExchange\r\nНомер=15\r\nПлательщик1=«person:Шпак Лев»\r\nПолучатель1=ООО Клён\r\nСумма=5.00\r\n",
+		`Srvr="srv";Ref="buh";Usr="«person:Шпак»";`, `Строка = "Usr=""«person:Шпак»"";";`, `Стр.Фамилия = "«person:Шпак»";`,
+		"вход user=«person:Шпак Лев» выполнен, код=5", "Фамилия=«person:Шпак», Телефон=«phone:41-17», Цвет=синий",
+		`{"Комментарий":"ФИО=«person:Шпак»"}`,
+		"Стр.Фамилия = Выборка.Фамилия", "Стр.Фамилия=Выборка.Фамилия;", "Фамилия = Стр;", "Фамилия=НоваяФамилия;",
+		"Телефон = ПолучитьТелефон()", "ГДЕ Автор=&Автор", "Если Контрагент = Стр Тогда", `Адрес = "/api/orders";`, `Фамилия = "";`,
+		"Автор = Неопределено", "Name = Row.Name",
+	))
+}
+
+func TestPercentEncoding(t *testing.T) {
+	const shpak, lev, ilyich = "%D0%A8%D0%BF%D0%B0%D0%BA", "%D0%9B%D0%B5%D0%B2", "%D0%98%D0%BB%D1%8C%D0%B8%D1%87"
+	checkShapes(t, strict, "", byText(
+		"https://example.org/a?fio=«person:"+shpak+"+"+lev+"»&m=«email:lev%40example.org»&n=5",
+		`{"url":"https://example.org/?q=«person:`+shpak+"+"+lev+"+"+ilyich+`»&t=«phone:%2B79162045571»"}`,
+		"Ссылка: https://example.org/«person:"+shpak+"%20"+lev+"%20"+ilyich+"»/a",
+		"/a?%D0%A4%D0%98%D0%9E=«person:"+shpak+"» открыт", "fio=«person:"+shpak+"»&n=5",
+		"скидка 20%25, путь /a%20b",
+	))
+}
+
+func TestAlignedTables(t *testing.T) {
+	checkShapes(t, strict, "", map[string]string{
+		"plain":        "Код  Фамилия  Сумма\n1    «person:Шпак»       500\n2    «person:Дзюба»       70\n\nИтог верен",
+		"empty cell":   "Код  Заметка  Фамилия  Сумма\n1             «person:Шпак»       500\n",
+		"full cell":    "Фамилия  Телефон  Код\n«person:Дзюбенко» «phone:41-17»    5\n",
+		"ruled":        "Код Фамилия Сумма\n--- ------- -----\n  1 «person:Шпак»      500\n",
+		"pairs":        "Фамилия   «person:Шпак»\nТелефон   «phone:41-17»\nЦвет      синий\n",
+		"prose after":  "Автор   Код\n«person:Шпак»    1\nВсё это было проверено вчера и сегодня ещё раз",
+		"query":        "Т.Автор   КАК Автор\nТ.Сумма   КАК Сумма\n",
+		"attributes":   "Телефон   Строка\nСумма     Число\n",
+		"aligned code": "Автор   = Стр.Автор;\nСумма   = Стр.Сумма;\n",
+	})
+}

@@ -1,0 +1,141 @@
+package mask
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zavesa/internal/fields"
+)
+
+// ErrUnmatched says that the cells of a result cannot be told apart by the columns that were expected.
+var ErrUnmatched = errors.New("the reply's columns do not match the query's")
+
+// A Column says how the cells under one name are masked, whatever the name is.
+type Column struct {
+	// Classes are those of the fields that a cell may come from. The first that masks it wins.
+	Classes  []fields.Class
+	Withheld bool
+	// Own is set if a cell may be the caller's own text, which gets no real token.
+	Own bool
+	// Captions are texts that stand in the column and are nobody's data.
+	Captions []string
+	// Columns with the same Row come from one row of one table, so each is evidence, as Field, for the others.
+	Row, Field string
+	// Nested is the layout of a table in a cell.
+	Nested Layout
+}
+
+// A Layout knows the columns of a result.
+type Layout interface {
+	// Match gives a column for each name. A partial header may lack some, as a row of JSON may.
+	Match(names []string, partial bool) ([]Column, bool)
+	// Guards reports whether a column of this name may be guarded or withheld, or with "" whether any may.
+	Guards(name string) bool
+}
+
+// Class gives the class of a field, with the administrator's rules.
+func (m *Masker) Class(entity, field string) fields.Class { return m.member(entity, field).class }
+
+// PresentedClass gives the class of a reference's display text. Links may be nil.
+func (m *Masker) PresentedClass(links fields.Links, entity, property string) fields.Class {
+	return m.presented(links, entity, m.Class(entity, property+"____Presentation"), "")
+}
+
+// VerdictOf says the most that may be done with a value of the class.
+func (m *Masker) VerdictOf(class fields.Class, kind fields.Kind) fields.Verdict {
+	return class.Verdict(m.level, kind)
+}
+
+// HidesAs reports whether any of the value would be masked in a field of the class.
+func (m *Masker) HidesAs(class fields.Class, value string) bool {
+	if m.isOff() {
+		return false
+	}
+	p := m.start(context.Background(), Source{}, func(Hit) string { return "" })
+	p.value(value, class, nil, nesting{})
+	return len(p.edits) > 0
+}
+
+// Result masks the reply to a query: a table in Markdown, TOON, CSV or JSON, alone or in an envelope.
+// Cells are masked by the layout, with replace; all around them is scanned, with hide.
+//
+// Unlike [Masker.Document] it forgives nothing: a row of another width gives [ErrUnmatched].
+func (m *Masker) Result(ctx context.Context, doc []byte, src Source, layout Layout, replace, hide Replacer) ([]byte, error) {
+	if !utf8.Valid(doc) || slices.Contains(doc, 0) {
+		return nil, ErrNotUTF8
+	}
+	text := string(doc)
+	p := m.start(ctx, Source{Restored: src.Restored}, hide)
+	t := result{reader: &reader{pass: p, text: text, root: p.rootOf(nesting{})}, layout: layout, mint: replace, hide: hide}
+	matched := t.read()
+	if err := p.finish(); err != nil {
+		return nil, err
+	}
+	if !matched {
+		return nil, ErrUnmatched
+	}
+	return apply(text, p.edits), nil
+}
+
+// A result reads one text of a reply. Its methods report whether what they read matched.
+type result struct {
+	*reader
+	layout     Layout
+	mint, hide Replacer
+	// quoted counts the strings around the text.
+	quoted int
+}
+
+func (t *result) read() bool {
+	body := strings.TrimLeft(t.text, " \t\r\n\uFEFF")
+	if body == "" || body[0] != '{' && body[0] != '[' || validate([]byte(body), manyValues) != nil {
+		return t.tables()
+	}
+	c := &cursor{doc: t.text}
+	start := len(t.text) - len(body)
+	if c.space(c.end(start)) == len(t.text) {
+		return t.envelope(c, start, "", nil)
+	}
+	var last header
+	for at := start; at < len(t.text); at = c.space(c.end(at)) {
+		if t.text[at] != '{' || !t.objectRow(c, at, t.layout, &last) {
+			return false
+		}
+	}
+	return true
+}
+
+// within reads the text that a leaf holds.
+func (t *result) within(n *node, read func(*result) bool) bool {
+	inner := *t
+	inner.reader = &reader{pass: t.pass, text: n.value, root: t.root}
+	first := len(t.edits)
+	if inner.quoted++; inner.quoted > maxStrings || !read(&inner) {
+		return false
+	}
+	n.coding.move(t.edits[first:], t.text[n.start:n.end], n.start)
+	return true
+}
+
+// labels are the words that stand as a name does before its value, in any shape.
+var labels = regexp.MustCompile(`(?m)(?:^|[-<{(,;|])[ \t*"']*([\pL_][\pL\d_]*)[ *"']*(?:[:=>|;\t]|/>)|^[ \t"]*([\pL_][\pL\d_]*)[" ]*(?:,\S|\r?\n)|name="([\pL\d_]+)"`)
+
+// holdsRows reports whether a text that is no table may still hold the value of a guarded column.
+func (t *result) holdsRows(text string) bool {
+	for t.layout.Guards("") && !t.stopped() {
+		match := labels.FindStringSubmatchIndex(text)
+		if match == nil {
+			break
+		}
+		start, end := max(match[2], match[4], match[6]), max(match[3], match[5], match[7])
+		if t.layout.Guards(text[start:end]) {
+			return true
+		}
+		text = text[end:]
+	}
+	return false
+}

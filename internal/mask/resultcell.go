@@ -1,0 +1,161 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+
+	"zavesa/internal/fields"
+	"zavesa/internal/token"
+)
+
+// evidence is what the cells from one row of one table say about it.
+type evidence struct {
+	columns []Column
+	cells   []node
+	row     string
+	facts   *fields.Facts
+}
+
+// Facts implements [fields.Row].
+func (e *evidence) Facts() *fields.Facts {
+	if e.facts == nil {
+		e.facts = new(fields.Facts)
+		for i := range e.columns {
+			if column := &e.columns[i]; e.row != "" && column.Row == e.row && e.cells[i].form != validJSON {
+				e.facts.Observe(column.Field, e.cells[i].value)
+			}
+		}
+	}
+	return e.facts
+}
+
+func (t *result) row(columns []Column, cells []node) bool {
+	if len(cells) != len(columns) {
+		return false
+	}
+	defer func() { t.replace = t.hide }()
+	e := evidence{columns: columns, cells: cells}
+	for i := range cells {
+		if e.row != columns[i].Row {
+			e.row, e.facts = columns[i].Row, nil
+		}
+		if t.replace = t.mint; columns[i].Own {
+			t.replace = t.hide
+		}
+		if !t.cell(&columns[i], &cells[i], &e) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *result) cell(column *Column, n *node, row fields.Row) bool {
+	switch {
+	case n.start == n.end || n.form == unclassed:
+	case column.Withheld:
+		t.withholdCell(n)
+	case n.form == validJSON:
+		return t.container(column, n.start)
+	case n.form == group:
+		return t.reference(column, n.children)
+	case n.form != leaf:
+		return false
+	case strings.HasPrefix(n.value, "{") && strings.Contains(n.value, `"_objectRef"`) && validate([]byte(n.value), oneValue) == nil:
+		return t.within(n, func(inner *result) bool { return inner.container(column, 0) })
+	case len(column.Classes) == 0:
+		t.withholdCell(n) // a nested table, in a shape that is not known
+	case !slices.Contains(column.Captions, n.value):
+		t.put(n, t.strictest(column.Classes, n.value, row), row)
+	}
+	return true
+}
+
+func (t *result) withholdCell(n *node) {
+	text := token.Withheld
+	if n.form == validJSON || n.coding == jsonNumber {
+		text = `"` + text + `"`
+	}
+	t.edits = append(t.edits, edit{n.start, n.end, text})
+}
+
+func (t *result) container(column *Column, start int) bool {
+	c := &cursor{doc: t.text}
+	if t.text[start] == '[' {
+		return t.text[c.space(start+1)] == ']' || column.Nested != nil && t.jsonRows(c, start, column.Nested, nil)
+	}
+	var members []node
+	for name, at := range c.members(start) {
+		member := t.jsonNode(c, at)
+		member.name = name
+		members = append(members, member)
+	}
+	return t.reference(column, members)
+}
+
+// reference masks a value that is written as an object. Its type, if it has one, says more than its column.
+func (t *result) reference(column *Column, members []node) bool {
+	if len(column.Classes) == 0 {
+		return false
+	}
+	set := ""
+	if i := slices.IndexFunc(members, func(n node) bool { return n.name == "ТипОбъекта" }); i >= 0 {
+		set, _ = fields.SetOfType(members[i].value)
+	}
+	isReference := slices.ContainsFunc(members, func(n node) bool { return n.name == "_objectRef" || n.value == "_objectRef" })
+	for i := range members {
+		n := &members[i]
+		switch {
+		case n.form == unclassed || n.form == leaf && fields.DescribesType(n.value):
+			continue
+		case n.form != leaf:
+			return false
+		}
+		class := t.strictest(column.Classes, n.value, nil)
+		if (set != "" || isReference) && !class.IsCustom() {
+			class = t.referred(set, class)
+		}
+		t.put(n, class, nil)
+	}
+	return true
+}
+
+func (t *result) referred(set string, holder fields.Class) fields.Class {
+	return remember(t.pass, &t.root.table.referred, referral{set, holder}, func() fields.Class {
+		if name := t.member(set, "Description").class; name.IsCustom() {
+			return name
+		}
+		return fields.Referred(set, holder)
+	})
+}
+
+// strictest picks a class that masks the value or, if none does, scans it.
+func (t *result) strictest(classes []fields.Class, value string, row fields.Row) fields.Class {
+	if len(classes) == 1 {
+		return classes[0]
+	}
+	plain := fields.Class{Form: classes[0].Form}
+	for _, class := range classes {
+		if !fields.IsEmpty(value) && class.Judge(t.level, value, fields.KindOf(value), row).Treatment != fields.Scan {
+			return class
+		}
+		if class.Form != plain.Form {
+			plain.Form = fields.Plain
+		}
+	}
+	return plain
+}
+
+// put masks a leaf as a value of the class.
+func (t *result) put(n *node, class fields.Class, row fields.Row) {
+	if t.off || n.start == n.end || isFlag(n.value) {
+		return
+	}
+	first := len(t.edits)
+	if n.coding != jsonNumber {
+		t.value(n.value, class, row, nesting{})
+		n.coding.move(t.edits[first:], t.text[n.start:n.end], n.start)
+	} else if t.number(n.value, class, row); len(t.edits) > first {
+		masked := string(apply(n.value, t.edits[first:]))
+		t.edits = append(t.edits[:first], edit{n.start, n.end, `"` + escape(masked) + `"`})
+	}
+}

@@ -1,13 +1,19 @@
 package cli
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
 
 	"zavesa/internal/call"
 	"zavesa/internal/mask"
@@ -18,22 +24,39 @@ import (
 const maxInput = 64 << 20
 
 func maskCommand() *cobra.Command {
-	var entity string
+	var entity, encodingName string
 	cmd := &cobra.Command{
 		Use:     "mask [FILE]",
 		Short:   "Mask a file or standard input with a throw-away key; needs no server",
-		Example: "  zavesa mask letter.txt\n  zavesa mask --entity Catalog_ФизическиеЛица < reply.json",
+		Example: "  zavesa mask letter.txt\n  zavesa mask --encoding windows-1251 export.csv\n  zavesa mask --entity Catalog_ФизическиеЛица < reply.json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			strictness, names, err := levelsOf(cmd)
 			if err != nil {
 				return err
 			}
-			doc, err := readInput(cmd.InOrStdin(), args)
+			charset, err := charsetNamed(encodingName)
 			if err != nil {
 				return err
 			}
-			masked, err := mask.New(strictness, names).Disposable(cmd.Context(), doc, mask.Source{Entity: entity}, seal.Generate().Derive("token"))
+			doc, err := readInput(cmd.InOrStdin(), args)
+			if err == nil && charset != encoding.Nop && isRussianUTF8(doc) {
+				err = fmt.Errorf("the input is UTF-8, and would stay unmasked if read as %s: leave out --encoding", encodingName)
+			}
+			if err == nil {
+				doc, err = charset.NewDecoder().Bytes(doc)
+			}
+			if err != nil {
+				return err
+			}
+			tokens := mask.Minting(seal.Generate().Derive("token"))
+			masked, err := mask.New(strictness, names).Document(cmd.Context(), doc, mask.Source{Entity: entity}, tokens)
+			if errors.Is(err, mask.ErrNotUTF8) {
+				return fmt.Errorf("%w; or name its encoding, as in --encoding windows-1251 for Excel's CSV", err)
+			}
+			if err == nil {
+				masked, err = charset.NewEncoder().Bytes(masked)
+			}
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(masked)
 			}
@@ -42,7 +65,23 @@ func maskCommand() *cobra.Command {
 	}
 	addLevelFlags(cmd)
 	cmd.Flags().StringVar(&entity, "entity", "", "the OData set that the rows belong to")
+	cmd.Flags().StringVar(&encodingName, "encoding", "utf-8", "the encoding of the input and the output: windows-1251, cp866, utf-16le and others")
 	return cmd
+}
+
+func charsetNamed(name string) (encoding.Encoding, error) {
+	charset, err := htmlindex.Get(name)
+	if err != nil || charset == encoding.Replacement {
+		return nil, fmt.Errorf("--encoding %q is not known: try windows-1251, cp866 or utf-16le", name)
+	}
+	if charset == unicode.UTF8 {
+		return encoding.Nop, nil // its decoder would mend bytes that must be refused
+	}
+	return charset, nil
+}
+
+func isRussianUTF8(doc []byte) bool {
+	return utf8.Valid(doc) && bytes.ContainsAny(doc, "аеиоАЕИО")
 }
 
 func readInput(input io.Reader, args []string) ([]byte, error) {

@@ -71,6 +71,9 @@ func (r *rule) judge(strict bool, value string, row Row) (holds pii.Type, masked
 	case unlessFolder:
 		return r.holds, !row.Facts().folder
 	case unlessCompany:
+		if isFullName(value) {
+			return r.holds, true
+		}
 		f := row.Facts()
 		return r.holds, !f.folder && !f.isCompany(value) && (f.person || f.namesPerson || mayBePerson(value))
 	case unlessCompanyRow:

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"zavesa/internal/pii"
 	"zavesa/internal/pii/names/dict"
@@ -21,6 +22,10 @@ func Fits(label, value string, holds pii.Type) bool {
 		found = slices.DeleteFunc(found, func(w valueWord) bool { return w.latin && !w.isAboutState() && dict.FindLatinName(w.text) == 0 })
 	}
 	if holds == pii.Person {
+		// A clause that goes on in ordinary words is a sentence, whatever code it then quotes.
+		if isClause(label) && len(found) > 2 && !slices.ContainsFunc(found[:2], func(w valueWord) bool { return w.latin || w.sense() != ordinary }) {
+			return false
+		}
 		return fitsPerson(label, value, found)
 	}
 	if holds == pii.Address && isPath(value) {
@@ -85,10 +90,12 @@ var noValue = regexp.MustCompile(`^(?i)[<‹«(\[]?\s*(?:не ?(?:указан|�
 	`неизвест(?:ен|н[аоы])|нет данных|отсутствует|объект не найден)\s*[>›»)\]]?(?: \(\d+:[0-9a-f]{32}\))?$`)
 
 func saysNoValue(value string) bool {
-	for _, start := range [...]string{"<", "‹", "«", "(", "[", "Не", "не", "НЕ", "Отс", "отс"} {
-		if strings.HasPrefix(value, start) {
-			return noValue.MatchString(value)
-		}
+	switch first, _ := utf8.DecodeRuneInString(value); first {
+	case '<', '‹', '«', '(', '[':
+		return noValue.MatchString(value)
+	case 'Н', 'н', 'О', 'о':
+		second, _ := utf8.DecodeRuneInString(value[len("Н"):])
+		return strings.ContainsRune("еЕтТб", second) && noValue.MatchString(value)
 	}
 	return false
 }

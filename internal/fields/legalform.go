@@ -51,6 +51,16 @@ func namedAs(name string) standing {
 	return found
 }
 
+// isFullName knows «Фамилия Имя Отчество», which is a person whatever its row says.
+func isFullName(name string) bool {
+	if !strings.HasSuffix(name, "вич") && !strings.HasSuffix(name, "вна") || strings.Count(name, " ") != 2 {
+		return false
+	}
+	surname, rest, _ := strings.Cut(name, " ")
+	given, _, _ := strings.Cut(rest, " ")
+	return legalForms[surname] == undecided && legalForms[given] == undecided
+}
+
 // isNotLetter spares Russian letters the search in Unicode's tables.
 func isNotLetter(r rune) bool { return (r < 'А' || r > 'я') && !unicode.IsLetter(r) }
 

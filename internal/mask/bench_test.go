@@ -47,8 +47,7 @@ func benchmarkDocument(doc []byte) func(*testing.B) {
 func BenchmarkRows(b *testing.B) {
 	doc, src, key := rows(2000), Source{Entity: customers}, []byte("key")
 	b.Run("without tokens", againstBareWalk(doc, func() ([]byte, error) { return strict.Document(b.Context(), doc, src, constant()) }))
-	b.Run("tokens in line", againstBareWalk(doc, func() ([]byte, error) { return strict.Document(b.Context(), doc, src, Minting(key)) }))
-	b.Run("zavesa mask", againstBareWalk(doc, func() ([]byte, error) { return strict.Disposable(b.Context(), doc, src, key) }))
+	b.Run("zavesa mask", againstBareWalk(doc, func() ([]byte, error) { return strict.Document(b.Context(), doc, src, Minting(key)) }))
 }
 
 func againstBareWalk(doc []byte, mask func() ([]byte, error)) func(*testing.B) {
@@ -85,8 +84,8 @@ func BenchmarkGrowth(b *testing.B) {
 	measure("deep", func(count int) string {
 		return strings.Repeat(`{"Description":"Юн","a":`, 190) + string(rows(count)) + strings.Repeat("}", 190)
 	})
-	for _, start := range []string{"а:\n", "Автор;Код\n1;2\n", "|Автор|Код|\n|-|-|\n|", "[1]{Автор}:\n ", "<a b='1'>", "а {б:"} {
-		for _, run := range []string{"7", "Ж", "[", "{", "<", `"`, "|", " ", "\n", `{"a":`, `["`, "<a>", "<a b='", "а: ", "а, ", "{a:1}", `["a"]`, "а\n\n"} {
+	for _, start := range []string{"а:\n", "Автор;Код\n1;2\n", "|Автор|Код|\n|-|-|\n|", "[1]{Автор}:\n ", "<a b='1'>", "а {б:", "Автор  Код\n", "?Автор="} {
+		for _, run := range []string{"7", "Ж", "[", "{", "<", `"`, "|", " ", "\n", `{"a":`, `["`, "<a>", "<a b='", "а: ", "а, ", "{a:1}", `["a"]`, "а\n\n", "Автор=", "а  ", "%D0%A8"} {
 			measure(fmt.Sprintf("run %q %q", start, run), func(count int) string { return start + strings.Repeat(run, 5*count) })
 		}
 	}

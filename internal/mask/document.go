@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"unicode/utf8"
 )
 
 var byteOrderMark = []byte("\uFEFF")
@@ -29,6 +30,9 @@ func (m *Masker) Document(ctx context.Context, doc []byte, src Source, replace R
 		case flaw == nil && (start[0] != '"' || validate(body, oneValue) == nil):
 			return m.json(ctx, text, mark, src, replace)
 		case flaw != nil && start[0] != '"' && !flaw.afterValue && (flaw.afterField || looseObject.Match(body)):
+			if !utf8.Valid(body) {
+				return nil, fmt.Errorf("%w: %w", flaw.err, ErrNotUTF8)
+			}
 			line := 1 + bytes.Count(body[:flaw.offset], []byte("\n"))
 			return nil, fmt.Errorf("line %d: %w%s", line, flaw.err, flaw.cause)
 		}

@@ -54,8 +54,6 @@ type Source struct {
 	Omit func(path []string) bool
 	// Restored values are masked wherever they occur as whole words.
 	Restored map[string]Hit
-
-	backlog *backlog
 }
 
 // A Masker masks at one strictness. It is safe for concurrent use.
@@ -115,9 +113,6 @@ func (m *Masker) json(ctx context.Context, doc string, start int, src Source, re
 	}
 	if err := p.finish(); err != nil {
 		return nil, err
-	}
-	if src.backlog != nil {
-		src.backlog.fill(p.edits)
 	}
 	return apply(doc, p.edits), nil
 }

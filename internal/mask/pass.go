@@ -22,8 +22,6 @@ type pass struct {
 	edits []edit
 	err   error
 	steps int
-	// canWait is set while no step will read the text of a new edit.
-	canWait bool
 
 	tables     map[string]*table
 	remembered int
@@ -62,7 +60,7 @@ func (p *pass) value(text string, class fields.Class, row fields.Row, n nesting)
 	case p.byField(text, kind, class, row):
 	case kind == fields.Date || class.Form == fields.Amount && (kind == fields.Number || strings.Trim(text, "0123456789-,. \u00a0\u202f") == ""):
 		p.restoredIn(text)
-	case class.Form == fields.Serial && fields.IsSerial(text):
+	case class.Form == fields.Serial && fields.IsSerial(text), kind == fields.Number && isShortCode(text):
 		p.serial(text)
 	case class.Form == fields.Link && !isPlainLink(text):
 		p.withhold(text)
@@ -79,7 +77,6 @@ func (p *pass) freeText(text string, n nesting) {
 		return
 	}
 	first := len(p.edits)
-	p.canWait = false
 	switch {
 	case p.embedded(text, n):
 	case mayHaveShape(text):
@@ -91,9 +88,16 @@ func (p *pass) freeText(text string, n nesting) {
 	}
 }
 
+// shortestIdentifier is the fewest digits in which the scanner finds anything with no word beside them.
+const shortestIdentifier = 10
+
+// isShortCode knows a code such as 00-000123, which nearly every row of a catalog has.
+func isShortCode(number string) bool {
+	return len(number) < shortestIdentifier && strings.IndexByte(number, '.') < 0 && number[0] != '+' && strings.Count(number, "-") < 2
+}
+
 // number masks a JSON number that stands in a field of the class.
 func (p *pass) number(text string, class fields.Class, row fields.Row) {
-	const shortestIdentifier = 10
 	switch {
 	case strings.Trim(text, "-0.") == "":
 	case p.byField(text, fields.Number, class, row):
@@ -147,11 +151,6 @@ func (p *pass) whole(text string, d fields.Decision) {
 }
 
 func (p *pass) hit(start, end int, h Hit) {
-	if p.canWait {
-		p.src.backlog.add(len(p.edits), h)
-		p.edits = append(p.edits, edit{start: start, end: end})
-		return
-	}
 	p.edits = append(p.edits, edit{start, end, p.replace(h)})
 }
 

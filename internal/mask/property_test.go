@@ -170,18 +170,21 @@ func FuzzDocument(f *testing.F) {
 	})
 }
 
-func TestDisposableEqualsDocument(t *testing.T) {
+func TestShortCodesHoldNothing(t *testing.T) {
 	t.Parallel()
-	d, key := seeded(), []byte("key")
-	docs := []string{string(rows(300)), `{"ФИО":`, "Автор: Юн"}
-	for range 300 {
-		docs = append(docs, d.object(2, "n", "1"), d.wrap(d.sample(true).doc))
-	}
-	for _, doc := range docs {
-		want, wantErr := strict.Document(t.Context(), []byte(doc), Source{Entity: customers}, Minting(key))
-		got, err := strict.Disposable(t.Context(), []byte(doc), Source{Entity: customers}, key)
-		if !bytes.Equal(got, want) || (err == nil) != (wantErr == nil) {
-			t.Fatalf("%s gave %s, %v; want %s, %v", doc, got, err, want, wantErr)
+	d, skipped := seeded(), 0
+	for range 20000 {
+		code := make([]byte, 1+d.IntN(12))
+		for i := range code {
+			code[i] = "0123456789789-.+"[d.IntN(16)]
 		}
+		if text := string(code); isShortCode(text) {
+			if skipped++; len(strict.scan(nil, text)) > 0 {
+				t.Fatalf("%s is not scanned, but the scanner finds something in it", text)
+			}
+		}
+	}
+	if skipped < 5000 {
+		t.Errorf("only %d codes were short", skipped)
 	}
 }

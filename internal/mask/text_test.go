@@ -14,6 +14,7 @@ func byText(docs ...string) map[string]string {
 func TestMessagesAreNoLabelledValues(t *testing.T) {
 	checkShapes(t, strict, "", byText(
 		"Поле Контрагент составного типа: при сравнении с одним GUID укажите тип",
+		"Поле Контрагент составного типа: сравнивайте его так: Контрагент eq cast(guid'…', 'Catalog_Контрагенты')",
 		`{"error":"Ошибка проверки ИНН: неверная длина"}`,
 		"Не заполнен реквизит Контрагент: документ не проведён",
 		"Ошибка в поле Телефон: значение длиннее 20 символов",
@@ -68,7 +69,8 @@ func TestCompaniesWithNoLegalForm(t *testing.T) {
 		checkShapes(t, strict, "", byText(`{"Контрагент":"«person:`+name+`»"}`))
 	}
 	checkShapes(t, strict, "", byText(`{"Автор":"‹Не указан>","Телефон":"не задан","Пароль":"«secret:не задан»"}`))
-	checkShapes(t, strict, customers, byText(`{"Description":"«person:Северный ветер»","ЮрФизЛицо":"ФизЛицо"}`))
+	checkShapes(t, strict, customers, byText(`{"Description":"«person:Северный ветер»","ЮрФизЛицо":"ФизЛицо"}`,
+		`{"Description":"«person:Шпак Лев Ильич»","ЮрФизЛицо":"ЮрЛицо"}`, `{"Description":"ООО Пекарня Петрович"}`))
 }
 
 func TestOtherNamesOfFields(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -42,7 +41,7 @@ func validate(doc []byte, s syntax) *flaw {
 		case err != nil && values > 0 && errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			f.offset, f.cause = int(decoder.InputOffset()), causeOf(err, doc)
+			f.offset, f.cause = int(decoder.InputOffset()), causeOf(err)
 			if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 				f.offset = min(int(syntactic.ByteOffset), len(doc))
 			}
@@ -63,12 +62,10 @@ func validate(doc []byte, s syntax) *flaw {
 	}
 }
 
-func causeOf(err error, doc []byte) string {
+func causeOf(err error) string {
 	switch {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return ": a key is repeated in one object"
-	case !utf8.Valid(doc):
-		return ": " + ErrNotUTF8.Error()
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return ": it ends too soon"
 	default:

@@ -173,9 +173,7 @@ func (w *walker) leaf(start int, here *place) int {
 	class, evidence := w.classOf(here)
 	first := len(w.edits)
 	if w.doc[start] == '"' {
-		w.canWait = w.src.backlog != nil && here.strings == 0
 		w.value(text, class, evidence, here.nesting)
-		w.canWait = false
 		intoLiteral(w.edits[first:], w.doc, start)
 	} else if w.number(text, class, evidence); len(w.edits) > first {
 		masked := string(apply(text, w.edits[first:]))

@@ -14,7 +14,7 @@ var (
 const (
 	maxStreetWords = 4
 	maxUnits       = 6
-	maxPlaces      = 4
+	maxPlaces      = 6
 )
 
 // street reads an address outwards from a word such as «ул.» or «проспект».
@@ -130,12 +130,15 @@ func (p *pass) house(marker lex.Item, role anchor) hit {
 	before := p.beforeComma(marker.Start)
 	u, start := p.units(marker.Start), marker.Start
 	if role&anchorFlat != 0 {
+		if block := p.beforeDot(before); u.flat && before.Kind == lex.Digits && p.is(block, "к", "кор", "корп", "корпус") {
+			return p.address(p.houseStart(block.Start), u) // Зеленоград, корп. 1412, кв. 7
+		}
 		if !u.flat || before.Kind != lex.Digits || before.Len() > 3 {
 			return p.strayUnits(marker, u)
 		}
 		start, before = before.Start, p.beforeComma(before.Start)
 	}
-	named := p.capitalised(before) && p.cueOf(before) == 0 && !p.is(marker, "уч", "участок")
+	named := (p.capitalised(before) || u.flat && p.formOf(before)&formStreet != 0) && p.cueOf(before) == 0 && !p.is(marker, "уч", "участок")
 	if !u.labelled || !u.flat && u.count < 2 && (!named || !p.prev(marker).Is(',')) {
 		return p.strayUnits(marker, u)
 	}
@@ -143,6 +146,18 @@ func (p *pass) house(marker lex.Item, role anchor) hit {
 		start = p.markedStart(p.hyphenatedStart(before))
 	}
 	return p.address(start, u)
+}
+
+// houseStart reads back from a building to its house and street, if it has them: «Лесная 7, корп. 2».
+func (p *pass) houseStart(building int) int {
+	house := p.beforeComma(building)
+	if house.Kind != lex.Digits || house.Len() > 3 {
+		return building
+	}
+	if name := p.beforeComma(house.Start); p.cueOf(name) == 0 && (p.capitalised(name) || p.formOf(name)&formStreet != 0) {
+		return p.hyphenatedStart(name)
+	}
+	return house.Start
 }
 
 func (p *pass) beforeComma(at int) lex.Item {
@@ -155,6 +170,10 @@ func (p *pass) beforeComma(at int) lex.Item {
 
 func (p *pass) address(start int, u units) hit {
 	start = p.placesStart(start)
+	if u.count > 0 {
+		u = p.withBareFlat(u)
+		u.end = p.townEnd(u.end)
+	}
 	p.addressEnd = u.end
 	if u.flat || p.contextBefore(start).far&cueHome != 0 {
 		return hit{start, u.end, ruleHomeAddress}

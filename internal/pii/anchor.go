@@ -40,7 +40,7 @@ var anchors = lex.NewLexicon(map[anchor]string{
 	anchorCrossing:      "перекрест/ок/ке/ка пересечени/е/и/я угол углу",
 	anchorHouse:         "д дом//а/е/у вл влд двлд владение домовладение уч участок d dom",
 	anchorFlat:          "кв квартир/а/е/ы/у kv apt",
-	anchorSecret:        "парол/ь/я/ем/ю password passwd pwd pass secret секрет токен//а/ом token apikey key ключ слово",
+	anchorSecret:        "парол/ь/я/ем/ю password passwd pwd dbpwd spwd pass secret секрет токен//а/ом token apikey key ключ слово",
 	anchorScheme:        "bearer basic",
 	anchorKey:           "eyj* akia* ghp gho glpat sk xoxb xoxp begin",
 	anchorNumeral:       numeralWords,

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names"
 )
 
 var (
@@ -36,6 +37,11 @@ func (p *pass) birthDate(first lex.Item) hit {
 func (p *pass) labelledBorn(at int) bool {
 	c := p.nearBefore(at)
 	return c.near&cueBirth != 0 && c.near&(cueIssued|cuePaper) == 0
+}
+
+// isAnniversary tells «день рождения компании».
+func (p *pass) isAnniversary(birth lex.Item) bool {
+	return p.is(p.prev(birth), "день", "дня", "дню", "днем", "днём") && names.IsThing(p.next(birth).In(p.text))
 }
 
 // lastAdultYear keeps the dates of today's documents from being read as births.

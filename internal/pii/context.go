@@ -125,7 +125,12 @@ func (p *pass) meaningOf(word lex.Item) cue {
 	switch {
 	case word.Len() <= len("я"):
 		return meaning | p.abbreviation(word)
-	case meaning == cueBirth && word.Len() == len("др") && p.is(p.prev(word), "и"),
+	case meaning == 0 && p.is(word, "род"):
+		if lex.After(p.text, word.End).Is('.') || p.next(word).Kind == lex.Digits {
+			return cueBirth
+		}
+	case meaning == cueBirth && p.isAnniversary(word),
+		meaning == cueBirth && word.Len() == len("др") && p.is(p.prev(word), "и"),
 		meaning == cuePassport && p.is(p.prev(word), "технический", "технического", "тех"):
 		return 0
 	}

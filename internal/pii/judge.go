@@ -72,6 +72,9 @@ func (j *judge) fits(r *numberRule, c context, n *number, end int) bool {
 	if j.isAmount(r, n, next) {
 		return false
 	}
+	if r.typ == Passport && c.far&cuePassport == 0 && j.numbersGoods(j.start, end) {
+		return false
+	}
 	if r.after != 0 && j.cuesAfter(end)&r.after == 0 {
 		return false
 	}

@@ -118,6 +118,9 @@ func (p *pass) nextGroup(group lex.Item) (lex.Item, separator) {
 	if p.digitsAfter(group.End) {
 		return p.next(group), sepSpace
 	}
+	if !hasDigit(p.text[group.End:min(group.End+maxSeparator+1, len(p.text))]) {
+		return lex.Item{}, 0
+	}
 	var sep separator
 	comma := false
 	for it := p.next(group); it.Start-group.End <= maxSeparator; it = p.next(it) {
@@ -135,7 +138,7 @@ func (p *pass) nextGroup(group lex.Item) (lex.Item, separator) {
 			sep |= sepDot
 		case it.Is('('), it.Is(')'):
 			sep |= sepBracket
-		case it.Is('№'), p.cueOf(it) == cueNumber:
+		case it.Is('№'), p.cueOf(it) == cueNumber, p.is(it, "н"):
 			sep |= sepSign
 		case p.cueOf(it) == cueJoint:
 			sep |= sepSpoken
@@ -186,6 +189,15 @@ func (p *pass) goesOn(end int) bool {
 		return right.Len() == 2 && !lex.After(p.text, right.End).Is('.') // kopecks, not the next cell's date
 	}
 	return mark.Is('-') || mark.Is('.') || mark.Is(':') && right.Len() == 2
+}
+
+func hasDigit(s string) bool {
+	for i := range len(s) {
+		if lex.IsDigit(s[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func isHex(s string) bool {

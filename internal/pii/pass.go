@@ -56,6 +56,8 @@ func (p *pass) run(dst []Span, from, to int) []Span {
 			h = p.atAnchor(it, role)
 		case it.Kind == lex.Digits:
 			h = p.atDigits(it)
+		case it.Kind == lex.Word:
+			h = p.switchPassword(it)
 		case it.Is('@'):
 			if h = p.urlPassword(it); !h.found() {
 				h = p.email(it)
@@ -169,6 +171,14 @@ func (p *pass) pastDot(word lex.Item) lex.Item {
 	it := p.next(word)
 	if it.Is('.') {
 		return p.next(it)
+	}
+	return it
+}
+
+// beforeDot is the mirror of pastDot.
+func (p *pass) beforeDot(it lex.Item) lex.Item {
+	if it = p.prev(it); it.Is('.') {
+		return p.prev(it)
 	}
 	return it
 }

@@ -1,7 +1,6 @@
 package pii
 
 import (
-	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -66,7 +65,7 @@ func plainName(value string) string {
 	if isPlainName(value) {
 		return value
 	}
-	value = tidy(strings.ReplaceAll(value, "_", " "))
+	value = tidy(names.Unpack(tidy(value)))
 	name := make([]rune, 0, 64)
 	letters := 0 // of the word being written
 	for at, r := range value {

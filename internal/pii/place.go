@@ -1,8 +1,11 @@
 package pii
 
-import "zavesa/internal/pii/lex"
+import (
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names"
+)
 
-// placesStart reads back over the town, district, region and postcode, where they are marked as such.
+// placesStart reads back over the town, district, region and postcode.
 func (p *pass) placesStart(start int) int {
 	for range maxPlaces {
 		it := p.beforeComma(start)
@@ -28,7 +31,9 @@ func (p *pass) placesStart(start int) int {
 			name, _ := p.nameBefore(lex.Item{Start: it.End})
 			marked := p.markedStart(name)
 			if marked == name {
-				return start
+				if marked = p.knownPlaceStart(it); marked < 0 {
+					return start
+				}
 			}
 			start = marked
 		}
@@ -40,12 +45,56 @@ func (p *pass) placesStart(start int) int {
 func (p *pass) markedStart(name int) int {
 	marker := lex.Prev(p.text, name)
 	if marker.Is('.') {
-		marker = p.prev(marker)
+		if marker = p.prev(marker); p.is(marker, "д", "х") && !p.capitalised(marker) && !lex.IsDigit(p.text[name]) {
+			return marker.Start
+		}
 	}
 	if p.anchorOf(marker)&anchorPlace != 0 {
 		return marker.Start
 	}
 	return name
+}
+
+// regions are the short names of regions and towns that addresses are written with.
+var regions = lex.NewLexicon(map[uint32]string{1: "рф рт рб рк мо ло чр кбр хмао янао спб мск екб нск нн питер"})
+
+func (p *pass) isKnownPlace(it lex.Item) bool {
+	word := it.In(p.text)
+	return it.Kind == lex.Word && (regions.ByStart(word) != 0 || names.IsPlace(word) || p.capitalised(it) && p.formOf(it)&formTown != 0)
+}
+
+// knownPlaceStart gives the start of a town that ends with the word and has no «г.», or -1.
+func (p *pass) knownPlaceStart(last lex.Item) int {
+	start := last.Start
+	for range 2 { // Ростов-на-Дону
+		if hyphen := lex.Before(p.text, start); hyphen.Is('-') && lex.Before(p.text, hyphen.Start).Kind == lex.Word {
+			start = lex.Before(p.text, hyphen.Start).Start
+		}
+	}
+	first := lex.Prev(p.text, start)
+	double := p.formOf(first)&formAdjective != 0 && names.IsPlace(first.In(p.text)) || p.is(first, "нижний", "великий", "старый", "новый", "набережные")
+	switch {
+	case double && (p.capitalised(last) || p.isKnownPlace(last)):
+		return p.markedStart(first.Start)
+	case p.isKnownPlace(last), start < last.Start && names.IsPlace(p.text[start:last.End]):
+		return p.markedStart(start)
+	}
+	return -1
+}
+
+// townEnd takes in a town that is put after the house: «ул. Лесная, 4, Казань».
+func (p *pass) townEnd(at int) int {
+	it := lex.Next(p.text, at)
+	if !it.Is(',') {
+		return at
+	}
+	if it = p.next(it); p.is(it, "г", "город") {
+		return max(at, p.placeEnd(it))
+	}
+	if p.capitalised(it) && p.isKnownPlace(it) && !names.IsGivenName(it.In(p.text)) && !p.next(it).Alnum() {
+		return max(at, p.placeEnd(it))
+	}
+	return at
 }
 
 const maxPlaceItems = 16

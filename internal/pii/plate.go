@@ -11,6 +11,9 @@ var rulePlate = &rule{id: "plate", typ: Plate, strictOnly: true}
 // plateLetters are the twelve that plates use, and their Latin twins.
 const plateLetters = "АВЕКМНОРСТУХавекмнорстухABEKMHOPCTYXabekmhopctyx"
 
+// shortWords are the units and other words that two letters of a plate can spell.
+var shortWords = lex.NewLexicon(map[uint32]string{1: "км см мм нм мк кв вт мс ма ва ка ат ст ее на не но ну то от он во со ко ок ом тн ак ос ук"})
+
 // plate reads А123ВС77 from its three digits, and after a keyword also a trailer's АВ1234 77.
 func (p *pass) plate(digits lex.Item) hit {
 	if digits.Len() < 3 {
@@ -35,7 +38,8 @@ func (p *pass) plate(digits lex.Item) hit {
 	hasRegion := region.Kind == lex.Digits && (region.Len() == 2 || region.Len() == 3) && !p.goesOn(region.End)
 	before := lex.Before(p.text, first.Start)
 	// Spaced out in small letters it may be prose: «в 100 км 20 минут».
-	distinct := first.End == digits.Start || lex.CaseOf(last.In(p.text)) == lex.Upper
+	distinct := first.End == digits.Start || lex.CaseOf(last.In(p.text)) == lex.Upper ||
+		hasRegion && !trailer && shortWords.ByStart(last.In(p.text)) == 0
 	c := p.contextBefore(first.Start)
 	if before.Alnum() || before.Is('-') || c.ordinary || !distinct || c.near&cueVehicle == 0 && (trailer || !hasRegion) {
 		return hit{}

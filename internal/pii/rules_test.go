@@ -83,6 +83,11 @@ var moderateHits = []string{
 	"полис ДМС № ‹policy:0124-ДМС-778120/25›.", "полис ‹policy:ХХХ 0312948871›",
 	"‹email:t.brus @ mail.example›", "‹email:brus собака mail точка example›", "'‹email:o'hara@mail.example›'", "‹email:brus@mail,ru›",
 	"живу на ‹address.home:Сосновой 14›, второй дом", "‹address.home:Лесной р-н, с. Тихое, ул. Новая, д. 4, кв. 1, 3 этаж›.",
+	"‹address.home:москва ул лесная д 4 кв 90›", "прописан: ‹address.home:Тульская обл., д. Горки, д. 8›",
+	"‹address.home:Зеленоград, корп. 1412, кв. 7›", "‹address.home:420111, РТ, Казань, Баумана, 9, 14›", "пасп. с. ‹passport:4511 н. 204877›",
+	"1cv8 /N Админ /P ‹secret.password:Qw3rty77› /Out log", "/N\"Админ\" /P\"‹secret.password:два слова›\"", "/NАдмин /P‹secret.password:тайна›",
+	"Usr=Админ;Pwd=‹secret.password:тайна›;", "\"Usr=\"\"А\"\";Pwd=\"\"‹secret.password:123›\"\";\"", "DBPwd=‹secret.password:abc›;",
+	"password: ‹secret.password:sunshine› and more", "серия ‹passport:4612 номер 305718›, заказ 5521",
 	"пароль от банк-клиента: ‹secret.password:Vt7!mq42›", "код из СМС ‹secret.pin:604817›",
 }
 
@@ -91,6 +96,7 @@ var strictHits = []string{
 	"счёт ‹account.company:40702810500000004321›",
 	"склад на ‹address.street:пр-т Мира, 17 стр. 2› открыт",
 	"родилась ‹birthdate:9 мая 1991›; он ‹birthdate:09.05.1991› г.р.",
+	"‹address.street:СПб, наб. реки Мойки, 40 лит. А›", "род. ‹birthdate:5.3.1968›", "‹plate:а 123 вс 777›",
 	"машина ‹plate:К417МН 750›",
 	"вход с ‹ip:192.0.2.17› и ‹ip:2001:db8::17›.",
 	"Родился ‹birthdate:5 мая 1964› г. в ‹birthplace:г. Заречье›, женат", "уроженка ‹birthplace:Курганской области›, работает",
@@ -118,6 +124,8 @@ var misses = []string{
 	"пособие при рождении выплачено 15.03.2026", "диски и др. 12.03.2026", "отпуск с 12 апреля", "Приказ № 18 от 06.11.1998",
 	"Общая площадь", "Площадь Магазина 120 кв. м", "Адрес хранения: Стеллаж 12", "Перенести на Склад 2", "Диск 2 Hard Drive",
 	"карта 4417 от 12.03.2026, чек 6048", "карта 4417, списано 1500 и 250000 руб.", "7712345670/771201001", "на улице холодно",
+	"Invalid token: signature mismatch", "password: required", "Серия 2024 номер 118204 партия лекарств", "Препарат серия 2024 номер 118204",
+	"Премия ко Дню рождения компании 01.03.2026", "dir /P temp", "/N Админ /P /Out log", "Pwd=\"\";", "\"Pwd=\" + Пароль",
 	"за 4 квартал, стр. 5", "look at example.com",
 	"[PHONE_8901234567_89] [HIDDEN] пароль: [WITHHELD]",
 }

@@ -94,7 +94,7 @@ func (s *Scanner) scanStretch(dst []Span, text string, whole stretch) []Span {
 	for len(gaps) > 0 {
 		gap, known := gaps[len(gaps)-1], len(dst)
 		gaps = gaps[:len(gaps)-1]
-		if dst = merge(s.scanEdges(dst, text, gap, edge), known); len(dst) > known {
+		if dst = merge(s.scanEdges(dst, text, gap, whole, edge), known); len(dst) > known {
 			gaps = appendGaps(gaps, gap, dst[known:])
 		}
 	}
@@ -104,17 +104,23 @@ func (s *Scanner) scanStretch(dst []Span, text string, whole stretch) []Span {
 	return dst
 }
 
-func (s *Scanner) scanEdges(dst []Span, text string, gap stretch, edge int) []Span {
+// scanEdges leaves out an edge that the gap shares with the whole, since nothing has changed there.
+func (s *Scanner) scanEdges(dst []Span, text string, gap, whole stretch, edge int) []Span {
 	p := pass{Scanner: *s, text: text[gap.start:gap.end], base: gap.start}
 	tail := len(p.text) - edge
-	if tail <= edge {
+	if tail <= 0 || tail <= edge && gap.start > whole.start && gap.end < whole.end {
 		return p.run(dst, 0, len(p.text))
 	}
 	for tail < len(p.text) && !utf8.RuneStart(p.text[tail]) {
 		tail++
 	}
-	dst = p.run(dst, 0, edge)
-	return p.run(dst, lex.Next(p.text, tail).End, len(p.text))
+	if gap.start > whole.start {
+		dst = p.run(dst, 0, edge)
+	}
+	if gap.end < whole.end {
+		dst = p.run(dst, lex.Next(p.text, tail).End, len(p.text))
+	}
+	return dst
 }
 
 func appendGaps(gaps []stretch, in stretch, spans []Span) []stretch {

@@ -82,6 +82,9 @@ func (p *pass) password(label lex.Item) hit {
 			return hit{}
 		}
 	}
+	if h := p.connectionPassword(label); h.found() {
+		return h
+	}
 	it := p.next(label)
 	if it.Is('"') && it.Start == label.End {
 		it = p.next(it)
@@ -98,6 +101,9 @@ func (p *pass) password(label lex.Item) hit {
 		}
 	}
 	if it.Is(':') || it.Is('=') || it.Is('-') && !lex.Before(p.text, it.Start).Alnum() {
+		if it.Is(':') && p.isDiagnosis(label, p.next(it)) {
+			return hit{}
+		}
 		return p.passwordAt(p.next(it), words == 0 && !it.Is('-'))
 	}
 	return hit{}

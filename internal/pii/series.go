@@ -50,6 +50,30 @@ func (p *pass) seriesStart(start int) int {
 	return start
 }
 
+var batchWords = lex.NewLexicon(map[uint32]string{
+	1: "парти/я/и лекарств* препарат* вакцин* годен годности издели* сертификат* облигаци* лотере*",
+})
+
+// numbersGoods tells a series and a number that their sentence gives to a batch of goods.
+func (p *pass) numbersGoods(start, end int) bool {
+	const items = 5
+	ends := func(it lex.Item) bool { return it.Is('.') || it.Is(';') || it.Is('\n') }
+	goods, before, after := false, lex.Prev(p.text, start), lex.Next(p.text, end)
+	for range items {
+		if (p.cueOf(before)|p.cueOf(after))&(cuePassport|cueIssued) != 0 {
+			return false
+		}
+		goods = goods || batchWords.ByStart(before.In(p.text))|batchWords.ByStart(after.In(p.text)) != 0
+		if !ends(before) {
+			before = p.prev(before)
+		}
+		if !ends(after) {
+			after = p.next(after)
+		}
+	}
+	return goods
+}
+
 // policyCode reads a number such as 0124-ДМС-778120/25, which each insurer builds in its own way.
 func (p *pass) policyCode(first lex.Item) hit {
 	end, digits := p.codeEnd(first.End)

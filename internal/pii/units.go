@@ -23,7 +23,7 @@ func (p *pass) units(at int) units {
 		if u.count == 0 && label.Kind == lex.Digits {
 			digits = label
 		}
-		if digits.Len() == len("А") && p.capitalised(digits) && p.is(label, "лит", "литер", "литера", "корп", "корпус") {
+		if digits.Len() == len("А") && digits.Kind == lex.Word && (p.capitalised(digits) || !p.next(digits).Alnum() || p.anchorOf(p.next(digits)) != 0) && p.is(label, "лит", "литер", "литера", "корп", "корпус") {
 			u.end = digits.End
 			continue
 		}
@@ -45,6 +45,16 @@ func (p *pass) units(at int) units {
 			}
 			u.end = it.End
 		}
+	}
+	return u
+}
+
+// withBareFlat takes in the last number of «Лесная, 9, 14».
+func (p *pass) withBareFlat(u units) units {
+	comma := lex.Next(p.text, u.end)
+	flat := p.next(comma)
+	if !u.flat && comma.Is(',') && flat.Kind == lex.Digits && flat.Len() <= 3 && !p.goesOn(flat.End) && !p.next(flat).Alnum() && !p.next(flat).Is('%') {
+		u.end, u.flat = flat.End, true
 	}
 	return u
 }
@@ -86,5 +96,5 @@ func (p *pass) isMeasure(digits lex.Item) bool {
 	if p.anchorOf(next)&anchorFlat != 0 && p.unitNumber(next).Kind != lex.Digits {
 		return true // 40 кв. м
 	}
-	return p.cueOf(next)&cueUnit != 0 || digits.Len() == 4 && isYear(digits.In(p.text))
+	return p.cueOf(next)&cueUnit != 0 || digits.Len() == 4 && isYear(digits.In(p.text)) && !p.is(p.beforeDot(digits), "корп", "корпус")
 }

@@ -1,6 +1,10 @@
 package pii
 
-import "zavesa/internal/pii/lex"
+import (
+	"strings"
+
+	"zavesa/internal/pii/lex"
+)
 
 // A nameForm is what a word's ending says of it as a part of an address.
 type nameForm uint32
@@ -56,16 +60,23 @@ func (p *pass) bareHouse(digits lex.Item) hit {
 	afterTown := town.Kind == lex.Word && p.markedStart(town.Start) < town.Start && p.capitalised(town) || p.formOf(town)&formTown != 0
 	ends := lex.Next(p.text, u.end).Kind != lex.Word
 	c := p.nearBefore(start)
+	// With a comma on each side, any name in the genitive will do: «Казань, Баумана, 9».
+	listed := capital && p.next(name).Is(',') && p.next(town).Is(',') && (strings.HasSuffix(name.In(p.text), "а") || strings.HasSuffix(name.In(p.text), "ы"))
+	if (streetLike || listed) && !afterTown && (p.next(town).Is(',') || !capital || u.flat) {
+		afterTown = p.isKnownPlace(town)
+	}
 	switch {
 	case c.label&(cueAddress|cueHome) != 0 && (streetLike && capital || ends && (streetLike || !isLatinWord(p.text, name))):
-	case afterTown && streetLike && (ends || u.labelled):
+	case afterTown && (streetLike || listed) && (ends || u.labelled):
 	case p.is(town, "на") && capital && p.formOf(name)&(formHonour|formOfTown) != 0 && (ends || u.labelled) &&
 		!p.contextBefore(start).business:
 	default:
 		return hit{}
 	}
 	if afterTown || p.capitalised(town) && c.label&(cueAddress|cueHome) != 0 && p.cueOf(town) == 0 && !p.is(town, "на") {
-		start = p.markedStart(p.hyphenatedStart(town))
+		if start = p.knownPlaceStart(town); start < 0 {
+			start = p.markedStart(p.hyphenatedStart(town))
+		}
 	}
 	return p.address(start, u)
 }

@@ -21,7 +21,7 @@ func buildAutomaton(forms map[string]dict.Facts) []byte {
 	b.state(nil, 0) // the zero state, where an unknown word ends
 	words := slices.Sorted(maps.Keys(forms))
 	first := b.state(words, 0)
-	names := slices.DeleteFunc(words, func(word string) bool { return !forms[word].OnlyName() })
+	names := slices.DeleteFunc(words, func(word string) bool { return !forms[word].NameInSmallLetters() })
 	firstOfNames := b.state(names, 0)
 	return appendOffset(appendOffset(append(b.file, filterOf(names)...), firstOfNames), first)
 }

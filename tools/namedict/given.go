@@ -3,6 +3,7 @@ package main
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"zavesa/internal/pii/names/dict"
@@ -10,6 +11,11 @@ import (
 
 //go:embed given.txt
 var givenNames string
+
+// homographs are the case forms of short names that are everyday words too.
+var homographs = strings.Fields(`марка марку марком марке семена гены гене гену дани даней боре борей витей коли колю колей кости костей
+	лени леней паши пашу сани саней севе севу толи вали вале валю вари варю маши машу кати тоне тоню тоней юли жени жене женю юре
+	агаты агате агату амины амине амину ромы роме рому вики алле саше люде люду`)
 
 // addGivenNames adds the listed names, and tells which forms are names before anything else.
 func addGivenNames(forms map[string]dict.Facts, list string) error {
@@ -30,8 +36,7 @@ func addGivenNames(forms map[string]dict.Facts, list string) error {
 			for _, form := range caseForms(name, gender) {
 				codes, _ := encode(form)
 				forms[codes] |= dict.Given
-				// The case forms of a short name are often other words: Жене, Марка, Коли.
-				if !forms[codes].Has(dict.Ordinary) || !wordlike && (form == name || len(head) > 5) {
+				if !forms[codes].Has(dict.Ordinary) || !wordlike && !slices.Contains(homographs, form) {
 					forms[codes] |= dict.Familiar
 				}
 			}
@@ -58,6 +63,7 @@ func caseForms(name string, gender dict.Facts) []string {
 	case name == "павел":
 		stem, endings = "павл", "а у ом е"
 	case name == "лев":
+		stem, endings = "льв", "а у ом е"
 	default:
 		stem, endings = name, "а у ом е"
 	}

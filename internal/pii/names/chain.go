@@ -60,7 +60,7 @@ func (f *finder) wordAfter(at int, style lex.Case) word {
 			p = next
 		}
 	}
-	if style != lex.Lower && isCyrillic(p.text) && startsSmall(p.text) && endings.ByEnd(p.text) == 0 && dict.FindName(p.text) == 0 {
+	if style != lex.Lower && isCyrillic(p.text) && startsSmall(p.text) && endings.ByEnd(p.text) == 0 && !dict.FindName(p.text).OnlyName() {
 		return word{}
 	}
 	return readWord(p)
@@ -126,8 +126,8 @@ func (c *chain) fitsUnmarked(w *word) bool {
 	case w.likeness == unknown:
 		return w.is(rareEnding) || w.latin && len(w.text) > 3 || c.follows(w) && !w.is(ordinaryEnding) && lex.Letters(w.text) > 3
 	}
-	return w.isPossessive() || w.is(surnameEnding) && w.facts == dict.OfMany && c.last.has(dict.MaleName) ||
-		w.latin && c.follows(w) && !w.has(dict.Thing|dict.Verb|dict.Place)
+	return !w.latin && c.follows(w) && w.facts == dict.Being && c.last.has(dict.MaleName|dict.FemaleName) && w.mayBeRareSurname() || w.isPossessive() || w.is(surnameEnding) && w.facts == dict.OfMany && c.last.has(dict.MaleName) ||
+		w.latin && c.follows(w) && (!w.has(dict.Thing|dict.Verb|dict.Place) || c.last.likeness == named && w.style == lex.Title && !w.has(dict.Place))
 }
 
 // follows reports whether the word comes right after a widespread given name.
@@ -167,7 +167,7 @@ func (c *chain) takesPrevious(w *word, before cue) bool {
 	case w.latin && w.style != lex.Lower:
 		return !complete && w.likeness > ordinary && (c.first.latin || w.isGiven() || c.first.isGiven())
 	case w.style == lex.Title && w.likeness == ordinary && w.has(dict.Being) && c.surnames == 0 && c.first.has(dict.MaleName|dict.FemaleName):
-		return !before.startsSentence || before.labelled && before.is(occupation) // Грач Семён, but not Стажёр Семён
+		return !before.startsSentence || before.labelled && before.is(occupation) || len(w.text) <= len("Сокол") && w.mayBeRareSurname() // Грач Семён, but not Стажёр Семён
 	case w.style != lex.Title || before.startsSentence && w.likeness != unknown:
 		return !complete && c.fitsUnmarked(w)
 	case complete:

@@ -49,7 +49,10 @@ func (f *finder) cueBefore(at int) cue {
 	case c.dotted && isCyrillic(text):
 		c.traits &= shortSettlement | street | shortDedication
 	case !c.dotted && !c.labelled:
-		c.facts = dict.Find(text)
+		// Prepositions are also listed as letters and abbreviations.
+		if c.facts = dict.Find(text); c.has(dict.Function) && len(text) <= len("на") {
+			c.facts = dict.Function
+		}
 	}
 	if c.is(firm|settlement) && !c.quoted || c.labelled && !comma && c.is(paper) {
 		// «владелец кафе» and «держатель карты:» speak of a person.
@@ -65,7 +68,11 @@ func (f *finder) cueBefore(at int) cue {
 	case "с", "д", "п", "м", "х", "ш":
 		if c.dotted {
 			c.traits |= shortSettlement
+		} else if text == "с" { // свяжитесь с, сменить фамилию с
+			c.traits |= words.ByStart(lex.Prev(f.text, it.Start).In(f.text)) & (errand | introduction)
 		}
+	case "у", "У":
+		c.traits |= errand
 	case "г", "Г":
 		// A year's «г.» and an initial are not a town's.
 		if year := lex.Prev(f.text, it.Start); year.Kind == lex.Digits && year.Len() == 4 || year.Is('.') && c.capital {

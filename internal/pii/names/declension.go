@@ -4,13 +4,16 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"zavesa/internal/pii/names/dict"
 )
 
 // The grammatical cases run nominative, genitive, dative, accusative, instrumental, prepositional.
 const (
-	nominative = 0
-	genitive   = 1
-	cases      = 6
+	nominative   = 0
+	genitive     = 1
+	instrumental = 4
+	cases        = 6
 )
 
 // A role is a set of the places that a word can take in a name.
@@ -133,6 +136,20 @@ func (d *declension) stemOf(word string, c int) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// declinesNoun reports whether the language has a noun that declines in this way, as Шпак and Заяц do.
+func (d *declension) declinesNoun(stem string, lemma dict.Facts) bool {
+	const noun = dict.Being | dict.Thing
+	return lemma.Has(noun) && d.weight != telling && d.endings[instrumental] != d.endings[nominative] &&
+		dict.Find(stem+d.endings[instrumental]).Has(noun)
+}
+
+// looksDeclined tells «Дзюбе» and «Дзюбы»: few surnames end so in the nominative.
+func looksDeclined(surname string) bool {
+	stem := surname[:max(len(surname)-len("е"), 0)]
+	return len(stem) > len("Дз") && strings.Contains("е у ы", surname[len(stem):]) &&
+		strings.Contains(hard+velar+hushing, stem[len(stem)-len("б"):]) && !strings.HasSuffix(surname, "дзе") && !dict.Find(surname).Has(dict.SurnameHead)
 }
 
 // fold gives lower case with е for ё.

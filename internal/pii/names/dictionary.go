@@ -14,6 +14,15 @@ func IsGivenName(word string) bool { return dict.Find(word).Has(dict.Given) }
 // than a proper name, in any letter case and case ending. «Козлов» is one.
 func IsOrdinaryWord(word string) bool { return dict.Find(word).Has(dict.Ordinary) }
 
+// IsThing reports whether the word is an inanimate noun and nothing else.
+func IsThing(word string) bool { return dict.Find(word) == dict.Thing && len(word) > len("год") }
+
+// IsPlace reports whether the word names a town or a land. With no capital it must have no other meaning.
+func IsPlace(word string) bool {
+	facts := dict.Find(word)
+	return facts.Has(dict.Place) && !facts.Has(dict.Function) && (!startsSmall(word) || !facts.Has(dict.Ordinary))
+}
+
 // SurnameForms gives every case form of a nominative surname, itself first, in
 // lower case with е for ё. Where the ending leaves the declension open, the
 // forms of each declension are there.

@@ -73,9 +73,9 @@ func (f *finder) mayStartName(it lex.Item, facts dict.Facts, ending trait) bool 
 		// A short unknown word in capitals is an abbreviation.
 		return facts != 0 || len(word) > len("АБВГ") || !isCyrillic(word) || part{text: word}.style() == lex.Title
 	case !isCyrillic(word):
-		return len(word) > 3 && (latinWords.Find(word)&(foreignGiven|slavicEnding) != 0 || dict.FindLatinName(word) != 0)
+		return len(word) > 3 && (latinWords.Find(word)&(foreignGiven|slavicEnding) != 0 || !f.isInsideCode(it) && dict.FindLatinName(word).OnlyName())
 	}
-	return len(word) > len("на") && (facts.OnlyName() || ending&(surnameEnding|masculine|feminine) != 0)
+	return len(word) > len("на") && (facts.NameInSmallLetters() || ending&(surnameEnding|masculine|feminine) != 0)
 }
 
 // mayBeMisread reports whether an ordinary word may yet start a name: it is half
@@ -87,6 +87,8 @@ func (f *finder) mayBeMisread(it lex.Item, facts dict.Facts) bool {
 		return false
 	case it.End < len(f.text) && f.text[it.End] == '-':
 		return true
+	case facts.Has(dict.Quality) && endsLikeSedykh(word) && it.Start > 0:
+		return true
 	case (facts.Has(dict.OfMany) || facts == dict.Other) && possessives.ByEnd(word) != 0, f.recent.has(word):
 		return true
 	case it.Start < len("г-н ") || f.text[it.Start-len(". ")] == '.':
@@ -94,7 +96,11 @@ func (f *finder) mayBeMisread(it lex.Item, facts dict.Facts) bool {
 	case len(word) <= len("Ким"):
 		return part{text: word}.style() == lex.Title
 	}
-	return !facts.Has(dict.Place|dict.Quality|dict.Function) && f.cueBefore(it.Start).introduces()
+	if facts.Has(dict.Place | dict.Quality | dict.Function) {
+		return false
+	}
+	before := f.cueBefore(it.Start)
+	return before.introduces() || facts.Has(dict.Being) && before.is(occupation|errand|signature)
 }
 
 // leads reports whether a first word that proves nothing alone starts the name that follows it.
@@ -112,7 +118,8 @@ func (f *finder) leads(c *chain, before cue) bool {
 			(!w.has(dict.Place) || w.has(dict.Familiar|dict.MaleName) || c.givens == 1) &&
 			(w.style == lex.Title || c.second.likeness >= suffixed || w.has(dict.MaleName|dict.FemaleName))
 	case w.style == lex.Lower || w.style == lex.Upper && !w.latin:
-		return w.has(dict.Surname) && w.is(surnameEnding) && c.second.has(dict.Familiar)
+		return w.has(dict.Surname) && w.is(surnameEnding) && c.second.has(dict.Familiar) ||
+			w.has(dict.MaleName|dict.FemaleName) && !w.latin && before.is(signature|occupation) && c.second.mayBeRareSurname()
 	case w.likeness == ordinary:
 		return !w.latin && w.is(particle) && c.second.likeness == unknown && !before.is(placePreposition)
 	case w.latin:
@@ -121,14 +128,14 @@ func (f *finder) leads(c *chain, before cue) bool {
 		}
 		if w.isGiven() {
 			return c.best >= suffixed || before.is(address|occupation) || c.second.is(rareEnding|surnameEnding) ||
-				w.has(dict.Familiar) && c.second.likeness > ordinary && f.text[w.End] != '_'
+				w.has(dict.Familiar) && (c.second.likeness > ordinary || c.second.has(dict.Being)) && f.text[w.End] != '_' && !f.goesOnInEnglish(c)
 		}
 		return w.likeness > ordinary && c.words == 2 &&
 			(before.is(occupation|signature) || c.second.is(rareEnding) && before.Kind != lex.Word)
 	case w.isGiven() && before.startsSentence && w.has(dict.Thing) && !w.has(dict.MaleName|dict.FemaleName):
 		return false // Романы Сульберг
 	case w.isGiven():
-		return c.second.style == lex.Title && (c.second.likeness > ordinary || c.second.is(particle) || c.words > 2 && !before.startsSentence) &&
+		return c.second.style == lex.Title && (c.second.likeness > ordinary || c.second.is(particle) || c.secondIsNounSurname(before) || c.words > 2 && !before.startsSentence) &&
 			(!w.has(dict.Function) || !before.startsSentence) && (!c.second.isGiven() || !w.has(dict.Place))
 	case w.likeness == unknown || w.likeness == ambiguous && !w.has(dict.Place|dict.Organisation) && !before.startsSentence:
 		if c.second.isGiven() && c.words > 2 && (mayBeGenitive(w) || before.has(dict.Thing)) {

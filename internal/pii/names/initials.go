@@ -1,9 +1,6 @@
 package names
 
-import (
-	"zavesa/internal/pii/lex"
-	"zavesa/internal/pii/names/dict"
-)
+import "zavesa/internal/pii/lex"
 
 // atInitial reads «И.О.» from its first letter, and then looks for the surname on both sides.
 func atInitial(text string, first lex.Item) Name {
@@ -22,7 +19,7 @@ func atInitial(text string, first lex.Item) Name {
 	if small && shortened {
 		return Name{}
 	}
-	before, after := partBefore(text, first.Start), partAfter(text, end)
+	before, after := joinedBefore(text, first.Start), partAfter(text, end)
 	left, right := initialledScore(before, small), initialledScore(after, small)
 	if shortened && after.isOrdinary() && left < likely {
 		return Name{} // И.О. директора
@@ -34,6 +31,8 @@ func atInitial(text string, first lex.Item) Name {
 	switch {
 	case left > right || left > unlikely && left == right && !followsInitials(text, before):
 		name.Start = before.Start
+	case right < likely && !small && !shortened && !after.mayBeRareSurname() && surnameBeforeComma(text, first.Start) < first.Start:
+		name.Start = surnameBeforeComma(text, first.Start)
 	case right > unlikely:
 		name.End = after.End
 	default:
@@ -43,65 +42,6 @@ func atInitial(text string, first lex.Item) Name {
 		return Name{}
 	}
 	return name
-}
-
-// atBareInitials reads «ИО» or «И О». With no dots to show initials, the surname must be beyond doubt.
-func atBareInitials(text string, first lex.Item) Name {
-	letters, end := first.In(text), first.End
-	small := lex.CaseOf(letters) == lex.Lower
-	switch {
-	case isInitial(letters) && !small:
-		second := lex.Next(text, end)
-		if second.Is('_') {
-			second = lex.After(text, second.End)
-		}
-		if !isInitial(second.In(text)) || lex.CaseOf(second.In(text)) != lex.Upper {
-			return Name{}
-		}
-		end = second.End
-	case len(letters) != len("ИО") || !isInitial(letters[:2]) || !isInitial(letters[2:]) || lex.CaseOf(letters) == lex.Title,
-		small && dict.Find(letters).Has(dict.Function|dict.Other|dict.Verb):
-		return Name{}
-	}
-	next := lex.After(text, end)
-	if next.Kind == lex.Digits || next.Is('-') {
-		return Name{}
-	}
-	isWord := dict.Find(letters).Has(dict.Function)
-	name := Name{Start: first.Start, End: end, Form: Initials}
-	if before := partBefore(text, first.Start); (isPlainSurname(before) || isPluralSurname(text, before, end)) &&
-		(!small || before.style() == lex.Lower) {
-		if isWord && before.style() == lex.Upper && lex.Next(text, end).Alnum() && end == first.End {
-			return Name{} // ИВАНОВУ ПО СЧЕТУ
-		}
-		name.Start = before.Start
-	} else if after := partAfter(text, end); !small && isPlainSurname(after) && after.style() != lex.Lower &&
-		words.ByStart(letters)&abbreviation == 0 && (!isWord || after.style() == lex.Title) {
-		name.End = after.End
-	} else {
-		return Name{}
-	}
-	if namesAPlace(text, name.Start) {
-		return Name{}
-	}
-	return name
-}
-
-// isPluralSurname tells «принял Ручьёв ГИ» from «Остатков НЗ нет».
-func isPluralSurname(text string, p part, end int) bool {
-	return p.exists() && !p.apart && p.style() == lex.Title && p.facts()&^dict.Other == dict.OfMany && possessives.ByEnd(p.text) != 0 &&
-		!p.isOrdinary() && (lex.Prev(text, p.Start).Kind == lex.Word || !lex.Next(text, end).Alnum())
-}
-
-func isPlainSurname(p part) bool {
-	if !p.exists() || p.apart {
-		return false
-	}
-	facts := p.facts()
-	if facts == 0 || facts == dict.Other && possessives.ByEnd(p.text) != 0 && !p.isOrdinary() {
-		return p.style() != lex.Lower && p.looksLikeSurname() && !isCamelCase(p.text) || endsLikeIvanov(p.text)
-	}
-	return facts.Has(dict.Surname) && (!facts.Has(dict.Ordinary) || facts.Has(dict.OfMany) && p.is(surnameEnding)) && !p.isOrdinary()
 }
 
 func isInitial(word string) bool {

@@ -28,7 +28,7 @@ var latinWords = lex.NewLexicon(map[latinTrait]string{
 	weakEnding:    "*in//a *yn//a *yan *ian *sky *ko *uk *ykh *ich *off",
 	westernEnding: "*son *sen *man *mann *ley *ford *well *field *wood *berg *stein *ton *worth *ez *ini *elli *etti *smith *meyer *escu *oglu",
 	english:       englishWords,
-	englishEnding: "*tion//s *sion//s *ment//s *ness *ity *ware *able *ized *ated *ics *ology *ance *ence *ship *less *ful *tive *ting *ding",
+	englishEnding: "*tion//s *sion//s *ment//s *ness *ity *ware *able *ized *ated *ics *ology *ance *ence *ship *less *ful *tive *ting *ding *ted *ded *ked *led *sed *ved *ged *ned *wed *ture//s *ties *ries",
 })
 
 // weighLatin reads the word as a transliteration or a foreign name. Many English
@@ -58,6 +58,8 @@ func (w *word) weighLatin() {
 		w.has(dict.Surname|dict.Patronymic) && w.is(surnameEnding) && !w.has(dict.Place|dict.Thing) &&
 			(traits&slavicEnding != 0 || len(half) > 5 && w.style != lex.Lower):
 		w.likeness = named
+	case w.facts == dict.Place && traits&slavicEnding != 0 && len(half) > 5:
+		w.likeness = ambiguous // KHASANOV, SARATOV
 	case w.isGiven() && (len(half) > 3 || w.has(dict.Familiar)), w.has(dict.Surname) && w.is(surnameEnding):
 		w.likeness = ambiguous
 	case traits&slavicEnding != 0 && len(half) > 5 && !w.has(dict.Thing|dict.Being|dict.Verb|dict.Function|dict.Place):
@@ -85,7 +87,8 @@ const foreignGivenNames = `aaron abigail adam adrian ahmad ahmed alan albert alb
 	monica muhammad nancy natalie nathan neil nicholas nicolas nicole noah oliver olivia pablo pamela patricia patrick paul pedro peter
 	philip philippe pierre rachel ralph raymond rebecca richard robert roberto roger ronald russell ruth ryan samantha samuel sandra sara
 	sarah scott sean sebastian sharon shirley simon sophia sophie stanley stefan stephanie stephen steve steven stuart susan teresa
-	theodore thomas tim timothy tom tony tyler vincent walter wayne william wolfgang zachary`
+	theodore thomas tim timothy tom tony tyler vincent walter wayne william wolfgang zachary
+	aisha amit anil ayse deepak emre fatima hiroshi ibrahim kenji khalid mustafa omar pooja priya rahul rajesh ravi sanjay takashi yuki yusuf`
 
 const wordlikeGivenNames = `mark max bill will frank grace rose may june april martin roman victor nick sam ben dan leo lee kim ray
 	roy robin jordan austin ruby amber holly lily oscar hugo ali vera lev chen wei li wang zhang liu`
@@ -101,4 +104,5 @@ const englishWords = `the a an and or of in on at by for with without is are was
 	design auto oil gas energy power tech software digital global international national trade business capital finance life
 	moscow russia russian america china london paris berlin january february march july august september october november december
 	monday tuesday wednesday thursday friday saturday sunday windows linux java excel word black white red blue green
+	size length pool count width height depth limit retry timeout memory speed level age rate load read unread object objects rows
 	true false asia mom dad little big east west north south ip za na po ot dlya iz perevod oplata`

@@ -1,6 +1,9 @@
 package names
 
-import "zavesa/internal/pii/lex"
+import (
+	"zavesa/internal/pii/lex"
+	"zavesa/internal/pii/names/dict"
+)
 
 // initialsAfter gives the end and the number of the capital letters that follow a name.
 func (f *finder) initialsAfter(c *chain) (end, count int) {
@@ -36,6 +39,47 @@ func (f *finder) initialBefore(at int) int {
 		return at
 	}
 	return letter.Start
+}
+
+// surnameInitialEnd reads the «К.» that banks put after a name and a patronymic, or gives the offset.
+func surnameInitialEnd(text string, at int) int {
+	letter := lex.Next(text, at)
+	if !isInitial(letter.In(text)) || startsSmall(letter.In(text)) {
+		return at
+	}
+	switch next := lex.Next(text, letter.End); {
+	case next.Is('.') && !isCapitalLetter(lex.After(text, next.End).In(text)):
+		return next.End
+	case next.Kind == lex.Edge || next.Is(',') || next.Is('\n'):
+		return letter.End
+	}
+	return at
+}
+
+// surnameBeforeComma gives the start of the surname in «Смирнова, Таисия Львовна», or the offset.
+func surnameBeforeComma(text string, at int) int {
+	comma := lex.Prev(text, at)
+	if !comma.Is(',') {
+		return at
+	}
+	surname := partBefore(text, comma.Start)
+	if surname.style() == lex.Lower || surname.facts().Has(dict.Given) || !isPlainSurname(surname) && !surname.mayBeRareSurname() ||
+		surname.facts().Has(dict.Patronymic) || namesAPlace(text, surname.Start) {
+		return at
+	}
+	// After a name or an initial it ends the previous person of a list; after «г.» or «ООО» it is nobody.
+	outer := lex.Prev(text, surname.Start)
+	if outer.Is('.') {
+		if outer = lex.Prev(text, outer.Start); outer.Kind == lex.Word && outer.Len() == len("г") {
+			return at
+		}
+	} else if facts := dict.Find(outer.In(text)); facts.Has(dict.Given|dict.Patronymic) && (facts.OnlyName() || !startsSmall(outer.In(text))) {
+		return at
+	}
+	if words.ByStart(outer.In(text))&(firm|street|settlement|placePreposition) != 0 {
+		return at
+	}
+	return surname.Start
 }
 
 func isCapitalLetter(text string) bool {

@@ -23,11 +23,15 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 		return before.is(occupation|address) || f.personActs(c, before)
 	case w.likeness == named:
 		return w.has(dict.Familiar) || w.is(surnameEnding) || w.has(dict.Patronymic) || lex.Letters(w.text) > 5 || initialled
+	case w.style == lex.Lower && !w.latin && w.is(surnameEnding) && w.likeness >= ambiguous && before.has(dict.MaleName|dict.FemaleName) &&
+		!before.has(dict.Function) && !w.has(dict.Thing|dict.Quality|dict.Verb):
+		return true // света кормухина
 	case w.style == lex.Lower:
 		return w.likeness == suffixed && (endsLikeIvanov(w.text) || before.is(occupation) && sharedEndings.ByEnd(w.text) == 0 || w.latin && before.is(address)) ||
 			w.has(dict.Surname) && w.is(surnameEnding) && (f.personActs(c, before) || before.is(occupation) || w.has(dict.Place) && endsLikeIvanov(w.text) && !w.has(dict.Ordinary)) ||
 			w.has(dict.MaleName|dict.FemaleName) && !w.latin && !w.has(dict.Function|dict.Place) && !before.labelled &&
-				(before.is(occupation) || before.is(signature) && (!w.has(dict.Thing) || before.Len() == len("я")))
+				(before.is(occupation) && !w.has(dict.Being|dict.Other) || before.is(signature) && (!w.has(dict.Thing|dict.Being|dict.Other) || before.Len() == len("я"))) ||
+			w.has(dict.MaleName|dict.FemaleName) && !w.latin && before.is(signature) && before.labelled && lex.Next(f.text, c.End).Kind == lex.Edge
 	case w.likeness == suffixed:
 		return f.suffixSuffices(c, before) || initialled
 	case w.style == lex.Upper:
@@ -36,6 +40,8 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 		return w.likeness > ordinary || !before.startsSentence
 	case w.likeness == ambiguous:
 		return initialled && w.has(dict.Surname|dict.Given) && !w.has(dict.Function) || f.nameOutweighs(c, before)
+	case w.likeness == ordinary && (f.isUndeclined(c, before) || f.isNounForPerson(c, before)):
+		return true
 	case w.likeness == ordinary:
 		return w.has(dict.OfMany) && w.is(surnameEnding) &&
 			(initialled || f.personActs(c, before) || !before.startsSentence && !before.capital && !before.quoted && !before.has(dict.Thing) ||
@@ -43,7 +49,8 @@ func (f *finder) standsAlone(c *chain, before cue) bool {
 	case w.latin:
 		return before.is(signature) && before.labelled || c.initials > 1 || f.personActs(c, cue{})
 	}
-	return f.personActs(c, before) || f.isSubject(c, before) || f.hasArticle(c) || initialled || before.is(occupation) && !mayBeGenitive(w) ||
+	return isPetName(w.text) || before.is(errand) || before.is(signature) && f.endsClause(c) && !before.quoted ||
+		f.personActs(c, before) || f.isSubject(c, before) || f.hasArticle(c) || initialled || before.is(occupation) && !mayBeGenitive(w) ||
 		w.is(rareEnding) && lex.Letters(w.text) > 5 && lex.Letters(w.text) < 11 && !before.has(dict.Thing) && !before.is(placePreposition) && !before.startsSentence
 }
 
@@ -79,6 +86,10 @@ func (f *finder) nameOutweighs(c *chain, before cue) bool {
 		return f.personActs(c, before) || before.is(occupation) || w.has(dict.Surname) && w.is(surnameEnding) && !isTown(w) && !w.has(dict.Thing)
 	case w.has(dict.Place) && before.is(ruler) && mayBeGenitive(w):
 		return false
+	case w.isGiven() && !before.quoted && before.is(errand), w.has(dict.MaleName|dict.FemaleName) && before.is(signature) && f.endsClause(c):
+		return true
+	case w.has(dict.Place|dict.Organisation) && w.isGiven() && len(w.text) <= len("Вале") && before.has(dict.Verb|dict.Other) && !before.has(dict.Thing):
+		return true
 	case w.has(dict.Place | dict.Organisation):
 		return w.has(dict.Surname) && w.is(surnameEnding) && !before.is(placePreposition) &&
 			(!isTown(w) || after.Has(dict.Verb) || before.is(occupation|deed) || before.has(dict.Verb)) ||
@@ -90,7 +101,11 @@ func (f *finder) nameOutweighs(c *chain, before cue) bool {
 	case w.has(dict.Quality) && after.Has(dict.Thing|dict.Being|dict.Quality) && !after.Has(dict.Function):
 		return false
 	case before.startsSentence:
-		return w.has(dict.MaleName|dict.FemaleName) && (next.Is(',') || next.Is('!') || after.Has(dict.Verb) && !after.Has(dict.Thing))
+		return w.has(dict.MaleName|dict.FemaleName) && (next.Is(',') || next.Is('!') || before.Kind == lex.Word && before.dotted && f.endsText(c) || after.Has(dict.Verb) && !after.Has(dict.Thing))
+	}
+	if w.isGiven() && before.capital && !before.quoted && (before.facts != 0 && !before.has(dict.Thing|dict.Being|dict.Quality|dict.Place|dict.OfMany) ||
+		w.has(dict.MaleName|dict.FemaleName) && before.has(dict.Being) && !before.has(dict.Thing)) {
+		return true // Почему Вере, Шпак Вера
 	}
 	if w.has(dict.Thing) && !w.has(dict.MaleName|dict.FemaleName) && before.has(dict.Thing) && !before.has(dict.Function) && !before.is(paper|address) {
 		return false // кнопка Поля

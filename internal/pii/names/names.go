@@ -7,10 +7,7 @@
 // a town, and may take a firm or a product that is named after a person.
 package names
 
-import (
-	"zavesa/internal/pii/lex"
-	"zavesa/internal/pii/names/dict"
-)
+import "zavesa/internal/pii/lex"
 
 // A Form is the evidence on which a name was found.
 type Form uint8
@@ -56,17 +53,20 @@ func Find(text string, from, to int, guess bool, found func(Name)) {
 		}
 	}
 	if f.pending.Form != None {
-		found(f.pending)
+		report(text, f.pending, found)
 	}
 }
 
 // visit offers a word to the rules, and reports whether the next word needs a
 // look however ordinary it seems.
 func (f *finder) visit(it lex.Item, guess bool, found func(Name)) bool {
-	if it.Len() > longestWord {
+	word := it.In(f.text)
+	if len(word) <= longestPacked && len(word) > len("ЯнИО") && isCapitalAt(word, 0) && hasHump(word) {
+		f.add(atPacked(f.text, it), found)
+	}
+	if len(word) > longestWord {
 		return false
 	}
-	word := it.In(f.text)
 	var ending trait
 	if len(word) <= len("И\u0306") {
 		f.add(atShortWord(f.text, it), found)
@@ -77,13 +77,13 @@ func (f *finder) visit(it lex.Item, guess bool, found func(Name)) bool {
 		f.add(f.guess(it, ending), found)
 	}
 	f.introduced = guess && ending&introduction != 0 && words.ByStart(word)&(introduction|address) != 0
-	return f.introduced || len(word) > len("ио") && startsSmall(word) && hasTwoLetterWord(f.text[it.End:])
+	return f.introduced || len(word) > len("ио") && startsSmall(word) && hasShortWord(f.text[it.End:])
 }
 
-// hasTwoLetterWord tells what may be the initials in «иванов аб».
-func hasTwoLetterWord(text string) bool {
+// hasShortWord tells what may be the initials in «иванов аб» or «иванов а б».
+func hasShortWord(text string) bool {
 	const end = len(" аб")
-	return len(text) >= end && text[0] == ' ' && (len(text) == end || text[end] < 'A')
+	return len(text) >= end && text[0] == ' ' && (len(text) == end || text[end] < 'A' || text[len(" а")] == ' ')
 }
 
 func atShortWord(text string, word lex.Item) Name {
@@ -93,9 +93,6 @@ func atShortWord(text string, word lex.Item) Name {
 	rest := text[word.End:]
 	if len(rest) > 1 && (rest[0] == '.' || rest[:2] == " .") && isInitial(word.In(text)) {
 		return atInitial(text, word)
-	}
-	if startsSmall(word.In(text)) && (word.Len() == len("и") || dict.Find(word.In(text)).Has(dict.Function)) {
-		return Name{}
 	}
 	return atBareInitials(text, word)
 }
@@ -114,7 +111,7 @@ func (f *finder) add(name Name, found func(Name)) {
 	case name.Start < last.End:
 		f.pending = Name{min(last.Start, name.Start), max(last.End, name.End), min(last.Form, name.Form)}
 	default:
-		found(last)
+		report(f.text, last, found)
 		f.pending = name
 	}
 }

@@ -82,7 +82,9 @@ func cutInitials(parts []string) (rest []string, initials string) {
 		switch {
 		case lex.Letters(p) == 1 && !isNoNameWord(p):
 			initials += p + "."
-		case len(pieces) == 2 && isPairOfInitials(p) && slices.ContainsFunc(pieces, func(s string) bool { return part{text: s}.is(surnameEnding) }):
+		case len(pieces) == 2 && isPairOfInitials(p) && slices.ContainsFunc(pieces, func(s string) bool {
+			return part{text: s}.is(surnameEnding) || s == pieces[0] && s != p && len(s) > len("Цой") && part{text: s}.mayBeRareSurname()
+		}):
 			initials += p[:2] + "." + strings.ToUpper(p[2:]) + "."
 		default:
 			rest = append(rest, p)

@@ -85,12 +85,9 @@ func isCyrillic(word string) bool { return word != "" && word[0]&0xFC == 0xD0 }
 
 func isJoiner(it lex.Item) bool { return it.Is('-') || it.Is('\'') || it.Is('’') }
 
-// partBefore gives the word that only spaces, a line break or an underscore part from the offset.
+// partBefore gives the word that only spaces, a line break, an underscore or markup part from the offset.
 func partBefore(text string, at int) part {
-	word := lex.Prev(text, at)
-	if word.Is('_') || word.Is('\n') {
-		word = lex.Prev(text, word.Start)
-	}
+	word := pastGapBefore(text, at)
 	if word.Kind != lex.Word || word.Len() > longestWord {
 		return part{Start: at, End: at}
 	}
@@ -111,10 +108,7 @@ func partBefore(text string, at int) part {
 
 // partAfter is the mirror of partBefore.
 func partAfter(text string, at int) part {
-	word := lex.Next(text, at)
-	if word.Is('_') || word.Is('\n') {
-		word = lex.Next(text, word.End)
-	}
+	word := pastGapAfter(text, at)
 	if word.Kind != lex.Word || word.Len() > longestWord {
 		return part{Start: at, End: at}
 	}
@@ -159,6 +153,8 @@ func surnameScore(text string, p, first part, leads bool) score {
 	style := p.style()
 	switch {
 	case !p.exists() || p.isOrdinary() || lex.Letters(p.text) < 2 || style == lex.Lower && first.style() != lex.Lower:
+		return unlikely
+	case p.isAcronym() && (first.style() != lex.Upper || len(p.text) <= len("СБП") && p.facts() == 0):
 		return unlikely
 	case p.looksLikeSurname():
 		if p.apart && !leads {

@@ -21,11 +21,15 @@ func atPatronymic(text string, word lex.Item, ending trait) Name {
 	} else if last.isOrdinary() {
 		return Name{}
 	}
-	first := partBefore(text, father.Start)
+	first := joinedBefore(text, father.Start)
 	if !father.exists() || !first.exists() {
 		return Name{}
 	}
 	before, after := partBefore(text, first.Start), partAfter(text, last.End)
+	if text[father.Start-1] == '-' { // Смирнова-Таисия-Львовна
+		first = part{Start: first.Start + first.half, End: first.End, text: first.lastHalf()}
+		before, after = joinedBefore(text, first.Start), joinedAfter(text, last.End)
+	}
 	left, right := surnameScore(text, before, first, true), surnameScore(text, after, first, false)
 	if !isGivenName(first, father, ending, max(left, right)) {
 		return Name{}
@@ -34,7 +38,10 @@ func atPatronymic(text string, word lex.Item, ending trait) Name {
 	if left == possible && before.facts().Has(dict.Ordinary) && !before.facts().Has(dict.Surname) && !agrees(before, first) {
 		left = unlikely
 	}
+	initial := surnameInitialEnd(text, last.End)
 	switch {
+	case initial > last.End && (left == unlikely || left == possible && (before.style() != lex.Title || !before.mayBeRareSurname())):
+		name.End = initial
 	case left > unlikely && left >= right:
 		name.Start = before.Start
 	case right > unlikely:
@@ -90,11 +97,7 @@ func isGivenName(first, father part, ending trait, surname score) bool {
 func detachedSurname(text string, first part) int {
 	closing := lex.Prev(text, first.Start)
 	if closing.Is(',') {
-		// After another word it is rather the end of the previous name in a list.
-		surname := partBefore(text, closing.Start)
-		if surnameScore(text, surname, first, true) == likely && lex.Prev(text, surname.Start).Kind == lex.Edge {
-			return surname.Start
-		}
+		return surnameBeforeComma(text, first.Start)
 	}
 	if !closing.Is(')') {
 		return first.Start

@@ -46,6 +46,9 @@ func readingsOf(word string, all *readings) {
 				continue
 			}
 			facts := dict.Find(stem + d.endings[nominative])
+			if d.declinesNoun(stem, facts) {
+				facts |= dict.SurnameHead
+			}
 			for place := range places {
 				for g := range 2 {
 					if d.roles&(1<<place) == 0 || d.genders&(1<<g) == 0 {
@@ -79,6 +82,9 @@ func decline(parts []string, surnameOnly bool) {
 	var all [places]readings
 	for i, p := range parts {
 		readingsOf(strings.ToLower(partAfter(p, 0).lastHalf()), &all[i])
+	}
+	if surnameOnly && looksDeclined(parts[0]) {
+		all[0][surnamePlace][0][nominative], all[0][surnamePlace][1][nominative] = lemma{}, lemma{}
 	}
 	var order []int
 	best, gender, grammarCase := 0, 0, 0

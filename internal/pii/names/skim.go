@@ -65,9 +65,9 @@ func skim(text string, at, limit int, guess bool) lex.Item {
 		}
 		small := text[start] == 0xD1 || text[start+1] >= 0xB0
 		switch length := at - start; {
-		case !small && (guess || length <= len("ИО")),
+		case !small && (guess || length <= len("ИО") || hasHump(text[start:at])),
 			length > len("ио") && (mayHaveEnding(sketch) || small && sketch.MayBeName()),
-			length == len("и") && at+1 < len(text) && (text[at] == '.' || text[at+1] == '.'):
+			length == len("и") && at+1 < len(text) && (text[at] == '.' || text[at+1] == '.' || text[at] == '-' || text[at] == '+'):
 			return lex.Item{Start: start, End: at, Kind: lex.Word}
 		}
 	}

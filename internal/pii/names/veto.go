@@ -1,6 +1,8 @@
 package names
 
 import (
+	"strings"
+
 	"zavesa/internal/pii/lex"
 	"zavesa/internal/pii/names/dict"
 )
@@ -19,6 +21,10 @@ func (f *finder) namesSomethingElse(c *chain, before cue) bool {
 		lone && !c.first.is(surnameEnding) && !c.first.has(dict.Familiar)):
 		return true
 	case after&firmEnding != 0 && !startsSmall(next.In(f.text)):
+		return true
+	case (c.best < named || c.surnames == 0) && f.standsInFirmName(c.Start):
+		return true
+	case !lone && before.is(goods) && !before.labelled && !c.first.is(surnameEnding) && !c.last.is(surnameEnding):
 		return true
 	case !lone:
 		return c.best < suffixed && c.givens == 0 && f.followsProduct(before)
@@ -51,6 +57,31 @@ func (f *finder) followsProduct(before cue) bool {
 		before = f.cueBefore(before.Start)
 	}
 	return before.is(goods) && !before.labelled || before.capital && before.has(dict.Thing) && !before.has(dict.Function|dict.Verb) && !before.is(ordinaryWord|occupation|address)
+}
+
+// isInsideCode tells a word that digits touch, or a piece of a host's name or a path, before it is looked up.
+func (f *finder) isInsideCode(it lex.Item) bool {
+	var prev, next byte
+	if it.Start > 0 {
+		prev = f.text[it.Start-1]
+	}
+	if it.End < len(f.text) {
+		next = f.text[it.End]
+	}
+	return lex.IsDigit(next) || next == '@' || (lex.IsDigit(prev) || prev == '/' || prev == '.') && !strings.ContainsRune(" _+-", rune(next))
+}
+
+// standsInFirmName tells the later words of «ООО "Вера и Надежда"».
+func (f *finder) standsInFirmName(at int) bool {
+	const reach = 64
+	from := max(at-reach, 0)
+	quote := max(strings.LastIndex(f.text[from:at], "«"), strings.LastIndexByte(f.text[from:at], '"'))
+	if quote < 0 {
+		return false
+	}
+	inside := f.text[from+quote : at]
+	return !strings.ContainsAny(inside, "»\n,.:") && !strings.HasPrefix(inside, `" `) &&
+		words.ByStart(lex.Prev(f.text, from+quote).In(f.text))&firm != 0
 }
 
 // isIdentifier tells «Объект.Марина», «Максим(» and «ivan2».

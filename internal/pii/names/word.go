@@ -63,7 +63,7 @@ func (w *word) weigh() likeness {
 		return named
 	case w.isGiven() && w.style == lex.Title && w.is(occupation) && letters < 6:
 		return ambiguous // Жене
-	case w.is(ordinaryWord|occupation) && (w.facts != 0 || w.style != lex.Title) && (w.style == lex.Lower || !w.is(surnameEnding)):
+	case w.is(ordinaryWord|occupation) && (w.facts != 0 || w.style != lex.Title || w.is(ordinaryEnding)) && (w.style == lex.Lower || !w.is(surnameEnding)):
 		return noName
 	case w.has(dict.Personal) && (w.has(dict.Ordinary|dict.Place|dict.Organisation) || letters < 3):
 		return ambiguous
@@ -117,7 +117,7 @@ func isNamePrefix(text string) bool {
 
 // surestEndings are those that slang and slips of the pen seldom have.
 var surestEndings = lex.NewLexicon(map[trait]string{
-	surnameEnding: "*ов/а/у *ев/а/у *енко *чук *швили *дзе *ович//а/у/ем *евич//а/у/ем *овн/а/ы/е/у *евн/а/ы/е/у",
+	surnameEnding: "*ов/а/у *ев/а/у *кин/а/у/ой *хин//а/у/ой *енко *чук *швили *дзе *ович//а/у/ем *евич//а/у/ем *овн/а/ы/е/у *евн/а/ы/е/у",
 })
 
 func endsLikeIvanov(text string) bool { return surestEndings.ByEnd(text) != 0 }

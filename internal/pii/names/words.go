@@ -5,7 +5,7 @@ import (
 )
 
 // A trait is a set of things known about a word.
-type trait uint32
+type trait uint64
 
 const (
 	surnameEnding  trait = 1 << iota
@@ -18,6 +18,9 @@ const (
 	dedication
 	shortDedication
 	abbreviation
+	trailingAbbreviation
+	signing
+	errand
 
 	introduction
 	address
@@ -78,8 +81,12 @@ var words = lex.NewLexicon(map[trait]string{
 	shortDedication: "им ул",
 	abbreviation:    abbreviations,
 
+	trailingAbbreviation: trailingAbbreviations,
+	signing:              signings,
+
 	introduction:     introductions,
 	address:          addresses,
+	errand:           errands,
 	signature:        signatures,
 	brand:            brands,
 	keyword:          keywords,

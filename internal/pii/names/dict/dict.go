@@ -44,6 +44,11 @@ func (f Facts) Has(readings Facts) bool { return f&readings != 0 }
 // OnlyName reports whether the form is a person's name, and hardly ever an ordinary word.
 func (f Facts) OnlyName() bool { return f.Has(Familiar) || f.Has(Personal) && !f.Has(Ordinary) }
 
+// NameInSmallLetters reports whether the form is worth a look as a name even with no capital: «вера» is, «вере» is not.
+func (f Facts) NameInSmallLetters() bool {
+	return f.OnlyName() || f.Has(MaleName|FemaleName) && !f.Has(Function|Verb)
+}
+
 // words is a minimal automaton. A state is its letters as a bit set (four
 // bytes), its Facts (two) and a state's offset (three) for each letter. The
 // file ends with the filter of names and the offsets of two first states: that
@@ -93,7 +98,7 @@ func Code(r rune) byte {
 // Find gives the readings of a word in Cyrillic letters.
 func Find(word string) Facts { return first.find(word) }
 
-// FindName is Find for the forms that are [Facts.OnlyName]. It gives up early on other words.
+// FindName is Find for the forms that are [Facts.NameInSmallLetters]. It gives up early on other words.
 func FindName(word string) Facts { return firstOfNames.find(word) }
 
 // twoByteCodes has the codes of U+0400 to U+047F.

@@ -35,7 +35,7 @@ func TestFilterHasEveryName(t *testing.T) {
 	var walk func(s state, sketch Sketch)
 	walk = func(s state, sketch Sketch) {
 		if s.facts() != 0 {
-			if count++; !sketch.MayBeName() || !s.facts().OnlyName() {
+			if count++; !sketch.MayBeName() || !s.facts().NameInSmallLetters() {
 				t.Fatalf("name %d, sketch %x: facts %b, in the filter %v", count, sketch, s.facts(), sketch.MayBeName())
 			}
 		}

@@ -34,7 +34,7 @@ const longestLatin = 24
 // FindLatin gives the readings of all the Russian words that the word may transliterate.
 func FindLatin(word string) Facts { return first.findLatin(word) }
 
-// FindLatinName is FindLatin for the forms that are [Facts.OnlyName].
+// FindLatinName is FindLatin for the forms that are [Facts.NameInSmallLetters].
 func FindLatinName(word string) Facts { return firstOfNames.findLatin(word) }
 
 func (s state) findLatin(word string) Facts {

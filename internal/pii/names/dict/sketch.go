@@ -23,7 +23,7 @@ func (s Sketch) Place() (offset int, bits uint32) {
 
 var filter = words[len(words)-6-FilterSize : len(words)-6]
 
-// MayBeName is true for each form that is [Facts.OnlyName], and for about one other in a hundred.
+// MayBeName is true for each form that is [Facts.NameInSmallLetters], and for about one other in a hundred.
 func (s Sketch) MayBeName() bool {
 	offset, bits := s.Place()
 	return littleEndian(filter[offset:offset+4])&bits == bits

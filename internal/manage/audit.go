@@ -27,7 +27,12 @@ const (
 type AuditQuery struct {
 	Token, SHA256             string
 	User, Base, Tool, Outcome string
-	Limit                     int
+	// Value selects by a clear value, in any of its spellings. Like SHA256, it needs audit.hashes.
+	Value string
+	Rule  string
+	// From is the first moment of the period, and To the first after it.
+	From, To time.Time
+	Limit    int
 	// Before continues from [AuditPage.Next].
 	Before int64
 }

@@ -28,6 +28,9 @@ type DraftView struct {
 	Route string   `json:"route"`
 	draft.Review
 	Outcome draft.Outcome `json:"outcome"`
+	// MayApprove says whether the reader could approve it now; if not, WhyNot is the refusal that they would get.
+	MayApprove bool   `json:"may_approve"`
+	WhyNot     *Error `json:"why_not,omitzero"`
 }
 
 // A DraftPage lists drafts without their content, newest first.

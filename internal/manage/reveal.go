@@ -27,6 +27,14 @@ type Revealed struct {
 	Text string `json:"text"`
 	// Unknown lists the tokens that were left: never issued, or not the actor's to see.
 	Unknown []string `json:"unknown"`
+	// Segments are Text in pieces.
+	Segments []Segment `json:"-"`
+}
+
+// A Segment is plain text, or with Token what stands in a token's place: its value, or if Unknown the token itself.
+type Segment struct {
+	Text, Token string
+	Unknown     bool
 }
 
 // Reveal puts values in place of the tokens in text. It answers only once the

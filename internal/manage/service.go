@@ -50,6 +50,8 @@ type Deps struct {
 	Pool       *odata.Pool
 	LicenseKey ed25519.PublicKey
 	Trust      config.Trust
+	// ProxyState is nil while the Ollama proxy is off.
+	ProxyState func(context.Context) ProxyState
 }
 
 // A Service is safe for concurrent use.

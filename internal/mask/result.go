@@ -122,7 +122,7 @@ func (t *result) within(n *node, read func(*result) bool) bool {
 }
 
 // labels are the words that stand as a name does before its value, in any shape.
-var labels = regexp.MustCompile(`(?m)(?:^|[-<{(,;|])[ \t*"']*([\pL_][\pL\d_]*)[ *"']*(?:[:=>|;\t]|/>)|^[ \t"]*([\pL_][\pL\d_]*)[" ]*(?:,\S|\r?\n)|name="([\pL\d_]+)"`)
+var labels = regexp.MustCompile(`(?m)(?:^|[-<{(,;|])[ \t*"']*([\pL_][\pL\d_]*)[ *"']*(?:[:=>|;\t]|/>)|^[ \t"]*([\pL_][\pL\d_]*)[" ]*(?:,\S|\r?\n)|(?:name=|[,;\t])"?([\pL\d_]+)(?:"|\r?$)`)
 
 // holdsRows reports whether a text that is no table may still hold the value of a guarded column.
 func (t *result) holdsRows(text string) bool {

@@ -19,11 +19,14 @@ func (a *analysis) expression(s *scope, e *syntax.Expr) value {
 }
 
 // spread gives the members of a tuple, or the one expression.
-func spread(e *syntax.Expr) []*syntax.Expr {
-	if e != nil && e.Kind == syntax.Tuple {
-		return e.Args
+func spread(e *syntax.Expr) (members []*syntax.Expr) {
+	if e == nil || e.Kind != syntax.Tuple {
+		return []*syntax.Expr{e}
 	}
-	return []*syntax.Expr{e}
+	for _, arg := range e.Args {
+		members = append(members, spread(arg)...)
+	}
+	return members
 }
 
 func (a *analysis) expressions(s *scope, e *syntax.Expr) []value { return a.each(s, spread(e)) }

@@ -99,6 +99,7 @@ func TestHarmlessUsesPass(t *testing.T) {
 	expect(t, env(), passes, `
 		ВЫБРАТЬ Ф.Фамилия ИЗ Ф ГДЕ Ф.ИНН ЕСТЬ НЕ NULL И Ф.ИНН <> "" УПОРЯДОЧИТЬ ПО Ф.Ссылка
 		ВЫБРАТЬ Ф.Фамилия ИЗ Ф ОБЪЕДИНИТЬ ВСЕ ВЫБРАТЬ "Итого" ОБЪЕДИНИТЬ ВСЕ ВЫБРАТЬ NULL
+		ВЫБРАТЬ Р.Договор, Р.Сумма ИЗ Документ.СписаниеСРасчетногоСчета.Расшифровка Р ГДЕ Р.Ссылка.ВидОперации = ЗНАЧЕНИЕ(Перечисление.Виды.ОплатаПоставщику)
 		ВЫБРАТЬ МАКСИМУМ(З.Менеджер) ИЗ Документ.Заказ З
 		ВЫБРАТЬ 1 ИЗ Ф, Справочник.ФизическиеЛица Д ГДЕ Ф.ИНН = Д.ИНН И Ф.Ссылка < Д.Ссылка
 		ВЫБРАТЬ Ссылка ИЗ Справочник.Контрагенты ГДЕ Наименование ПОДОБНО "%ООО%Ромашка%"
@@ -121,7 +122,10 @@ func TestWhatCannotBeFollowedIsRefusedUnlessOff(t *testing.T) {
 	expect(t, env(), call.InvalidArgument, list+"\nВЫБРАТЬ Ф.Код //\r, Ф.Фамилия ИЗ Ф")
 	relaxed := env()
 	relaxed.Off, relaxed.Masker = true, off
-	expect(t, relaxed, passes, list+"\nВЫБРАТЬ ЛЕВ(Ф.Комментарий, 1) ИЗ Ф УПОРЯДОЧИТЬ ПО Ф.Фамилия")
+	withPayroll := relaxed
+	withPayroll.Payroll = true
+	expect(t, withPayroll, passes, list)
+	expect(t, relaxed, passes, "ВЫБРАТЬ Ф.Код {} ИЗ Ф\nВЫБРАТЬ ЛЕВ(Ф.Комментарий, 1) ИЗ Ф УПОРЯДОЧИТЬ ПО Ф.Фамилия")
 	expect(t, relaxed, call.FilterNotAllowed, `ВЫБРАТЬ "`+personToken+`"`)
 	expect(t, relaxed, call.Forbidden, `
 		ВЫБРАТЬ * ИЗ РегистрСведений.ВерсииОбъектов

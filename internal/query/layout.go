@@ -135,7 +135,7 @@ func (l *layout) column(m match) mask.Column {
 		}
 	}
 	if len(m.origins) == 1 && !m.origins[0].isKey {
-		c.Row, c.Field = m.row, m.origins[0].property
+		c.Row, c.Field = m.row, m.origins[0].name
 	}
 	if len(m.nested) > 0 {
 		c.Nested = &layout{analysis: l.analysis, results: m.nested}

@@ -44,6 +44,9 @@ func (p proof) fieldOf(e *syntax.Expr) (rest string, ok bool) {
 		return "", false
 	}
 	named, n := p.scope.named(e.Names[:len(e.Names)-1])
+	if n+1 < len(e.Names) && standard(e.Names[n]) == "ссылка" {
+		n++ // a row of a section is narrowed by its document
+	}
 	if named != p.src && (named != nil || len(p.scope.sources) > 1) || standard(e.Names[n]) != p.field {
 		return "", false
 	}

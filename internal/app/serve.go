@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"runtime/debug"
@@ -28,8 +27,14 @@ const (
 	shutdownTimeout = time.Minute
 )
 
+// release is set by the linker, for a build that tools/release makes.
+var release string
+
 // Version gives the version of this build.
 func Version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
@@ -42,6 +47,10 @@ func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
 	if err != nil {
 		return nil, "", fmt.Errorf("%w: choose another address with --listen", err)
 	}
+	listener, scheme, err := g.encrypt(listener)
+	if err != nil {
+		return nil, "", err
+	}
 	for _, warning := range g.settings.Warnings {
 		g.log.Warn(warning)
 	}
@@ -49,16 +58,16 @@ func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
 		g.log.Warn("TRUST_ENABLED is false: masking is off, and assistants see personal data")
 	}
 	address := listener.Addr().(*net.TCPAddr)
-	if !address.IP.IsLoopback() {
+	if scheme == "http" && !address.IP.IsLoopback() {
 		g.log.Warn("listening beyond loopback without TLS: keys travel in clear unless a reverse proxy encrypts them")
 	}
 	switch {
 	case g.settings.PublicURL != "":
 		url = strings.TrimRight(g.settings.PublicURL, "/")
 	case address.IP.IsUnspecified():
-		url = "http://127.0.0.1:" + strconv.Itoa(address.Port)
+		url = scheme + "://127.0.0.1:" + strconv.Itoa(address.Port)
 	default:
-		url = "http://" + address.String()
+		url = scheme + "://" + address.String()
 	}
 	g.url = url
 	return listener, url, nil
@@ -80,13 +89,15 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		fmt.Fprintln(w, "Zavesa. Assistants connect to /mcp; the admin API is under /web/admin/.")
 	})
 	mux.HandleFunc("GET /readyz", g.ready)
+	mux.Handle("GET /metrics", g.metrics.Handler())
 
 	server := &http.Server{
 		Handler:           g.recovering(webguard.Wrap(mux, webguard.Options{PublicURL: g.settings.PublicURL})),
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,
-		ErrorLog:          slog.NewLogLogger(g.log.Handler(), slog.LevelWarn),
+		ErrorLog:          g.httpLog(),
 	}
+	ballast()
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)

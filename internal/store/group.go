@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"sync"
 	"time"
 )
 
@@ -13,9 +12,9 @@ const groupTimeout = time.Minute
 
 // A group gathers the changes that come while a transaction is being synced.
 type group struct {
-	mu      sync.Mutex
-	waiting []*member
-	running bool
+	arrivals chan *member
+	closed   <-chan struct{}
+	close    func()
 }
 
 type member struct {
@@ -23,36 +22,51 @@ type member struct {
 	done   chan error
 }
 
+func newGroup(s *Store) *group {
+	life, end := context.WithCancel(context.Background())
+	g := &group{arrivals: make(chan *member), closed: life.Done(), close: end}
+	go func() {
+		for members := g.take(); members != nil; members = g.take() {
+			s.commit(members)
+		}
+	}()
+	return g
+}
+
 // WriteTogether is [Store.Write] for many callers at once: their changes share
 // one transaction and one sync. A change may be run again, alone, if another fails.
 func (s *Store) WriteTogether(change func(context.Context, *sql.Tx) error) error {
 	m := &member{change, make(chan error, 1)}
-	s.group.mu.Lock()
-	s.group.waiting = append(s.group.waiting, m)
-	leads := !s.group.running
-	s.group.running = true
-	s.group.mu.Unlock()
-	if leads {
-		go func() {
-			for members := s.group.take(); members != nil; members = s.group.take() {
-				s.commit(members)
-			}
-		}()
+	select {
+	case s.group.arrivals <- m:
+		return <-m.done
+	case <-s.group.closed:
+		return sql.ErrConnDone
 	}
-	return <-m.done
 }
 
+// take waits for a change, and gives it with all the others that are waiting.
 func (g *group) take() (members []*member) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	members, g.waiting = g.waiting, nil
-	g.running = members != nil
-	return members
+	select {
+	case first := <-g.arrivals:
+		members = append(members, first)
+	case <-g.closed:
+		return nil
+	}
+	for {
+		select {
+		case m := <-g.arrivals:
+			members = append(members, m)
+		default:
+			return members
+		}
+	}
 }
 
 func (s *Store) commit(members []*member) {
 	ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
 	defer cancel()
+	ctx = s.dialect.brief(ctx)
 	var failure error
 	err := s.Write(ctx, func(tx *sql.Tx) error {
 		for i := 0; failure == nil && i < len(members); i++ {

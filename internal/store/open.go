@@ -87,10 +87,11 @@ func openPostgres(ctx context.Context, o Options) (*Store, error) {
 }
 
 func (s *Store) start(ctx context.Context, keys *seal.Keys, o Options) error {
-	s.Keys, s.reads = keys, &preparing{db: s.readers, statements: map[string]*sql.Stmt{}}
+	s.Keys, s.reads = keys, &preparing{db: s.readers, dialect: s.dialect, statements: map[string]*sql.Stmt{}}
 	s.writer.SetMaxOpenConns(1)
 	s.readers.SetMaxOpenConns(maxReaders)
 	s.readers.SetMaxIdleConns(maxReaders)
+	s.group = newGroup(s)
 	err := s.prepare(ctx, o)
 	if err != nil {
 		s.Close()

@@ -13,7 +13,8 @@ const mostPrepared = 200
 
 // preparing is a Querier that parses each query once: parsing costs SQLite more than a lookup by key does.
 type preparing struct {
-	db *sql.DB
+	db      *sql.DB
+	dialect dialect
 
 	mu         sync.RWMutex
 	statements map[string]*sql.Stmt
@@ -42,14 +43,14 @@ func (p *preparing) statement(ctx context.Context, query string) *sql.Stmt {
 
 func (p *preparing) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	if statement := p.statement(ctx, query); statement != nil { //nolint:sqlclosecheck // it lives as long as the store
-		return statement.QueryContext(ctx, args...)
+		return statement.QueryContext(p.dialect.brief(ctx), args...)
 	}
 	return p.db.QueryContext(ctx, query, args...)
 }
 
 func (p *preparing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
 	if statement := p.statement(ctx, query); statement != nil { //nolint:sqlclosecheck // it lives as long as the store
-		return statement.QueryRowContext(ctx, args...)
+		return statement.QueryRowContext(p.dialect.brief(ctx), args...)
 	}
 	return p.db.QueryRowContext(ctx, query, args...)
 }

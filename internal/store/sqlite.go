@@ -14,6 +14,7 @@ import (
 )
 
 var sqlite = dialect{
+	embedded:     true,
 	goose:        goose.DialectSQLite3,
 	afterErasure: `PRAGMA wal_checkpoint(TRUNCATE)`,
 	hasTable:     `SELECT count(*) FROM sqlite_master WHERE name = $1`,

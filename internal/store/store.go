@@ -32,7 +32,7 @@ type Store struct {
 	// writer has one connection: waiting in line is cheaper than waiting for a lock.
 	writer *sql.DB
 	reads  *preparing
-	group  group
+	group  *group
 }
 
 // A dialect is all that differs between the two databases.
@@ -41,9 +41,20 @@ type dialect struct {
 	// lock, if set, starts each writing transaction; afterErasure makes deleted bytes leave the files.
 	lock, afterErasure string
 	snapshot           sql.IsolationLevel
-	hasTable           string
+	// embedded is set where a query has no network to wait for.
+	embedded bool
+	hasTable string
 	// migration rewrites the text of one.
 	migration *strings.Replacer
+}
+
+// brief is the context for work that is over at once in an embedded database.
+// Watching a context takes goroutines, which cost more than such work does.
+func (d dialect) brief(ctx context.Context) context.Context {
+	if d.embedded && ctx.Err() == nil {
+		return context.WithoutCancel(ctx)
+	}
+	return ctx
 }
 
 // Reader reads what has been committed.
@@ -73,7 +84,10 @@ func (s *Store) Scrub(ctx context.Context) error {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	s.group.close()
+	return errors.Join(s.readers.Close(), s.writer.Close())
+}
 
 func transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, options)
@@ -95,6 +109,9 @@ func Each(ctx context.Context, q Querier, scan func(*sql.Rows) error, query stri
 	}
 	defer rows.Close()
 	for rows.Next() {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if err := scan(rows); errors.Is(err, ErrStop) {
 			return nil
 		} else if err != nil {

@@ -27,7 +27,7 @@ func (w valueWord) isBusiness() bool {
 		return true
 	}
 	const shortestCompound = len("Мосгаз")
-	if w.facts != 0 || len(w.lower) < shortestCompound {
+	if w.facts.Has(dict.Personal|dict.Being) || len(w.lower) < shortestCompound {
 		return false
 	}
 	// A short end, as in Тормаш, counts only after a known start.

@@ -110,6 +110,5 @@ func (f *Facts) isMetadataName(value string) bool {
 		return false
 	}
 	w := found[0]
-	isKnown := w.isFieldWord() || pluralRoles[w.lower]
-	return isKnown || w.sense() == ordinary || f.typed && (w.facts.Has(dict.Ordinary) || namedRule(split(w.text)) != nil)
+	return w.isFieldWord() || w.sense() == ordinary || f.typed && (w.facts.Has(dict.Ordinary) || namedRule(split(w.text)) != nil)
 }

@@ -101,7 +101,7 @@ func (w valueWord) isIdentifier() bool {
 
 // isFieldWord reports whether the word names a role or a thing of accounting, and so is nobody's surname.
 func (w valueWord) isFieldWord() bool {
-	return personRoles[w.lower] || partyRoles[w.lower] || thingNouns[w.lower] || w.isBusiness() || w.isAboutState()
+	return personRoles[w.lower] || partyRoles[w.lower] || pluralRoles[w.lower] || thingNouns[w.lower] || w.isBusiness() || w.isAboutState()
 }
 
 // stateWords say how a field is doing, as an error message does.

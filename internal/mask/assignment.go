@@ -72,7 +72,9 @@ func (r *reader) assigned(a assignment, start, limit int) (n node, isValue bool)
 		if body, ok := strings.CutPrefix(rest, quote); ok && (quote != `""` || startsWithWord(body)) {
 			n = r.quotedValue(at+len(quote), limit, quote)
 			n.name = a.key
-			return n, true
+			// A short Latin piece, as in "+7" + Номер, only starts a value.
+			after := strings.TrimLeft(r.text[n.end:limit], ` "'`)
+			return n, len(n.value) > len("Bearer") || isRussian(n.value) || !strings.HasPrefix(after, "+ ")
 		}
 	}
 	if a.inURL && at == start {

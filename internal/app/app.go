@@ -17,8 +17,10 @@ import (
 	"zavesa/internal/guard"
 	"zavesa/internal/infobase"
 	"zavesa/internal/manage"
+	"zavesa/internal/metrics"
 	"zavesa/internal/odata"
 	"zavesa/internal/relay"
+	"zavesa/internal/roots"
 	"zavesa/internal/rules"
 	"zavesa/internal/store"
 	"zavesa/internal/survey"
@@ -53,12 +55,16 @@ type Gateway struct {
 	box        *tools.Box
 	dispatcher *dispatch.Dispatcher
 	applier    *draft.Applier
+	metrics    *metrics.Metrics
 	// url is known once the gateway listens.
 	url string
 }
 
 // Open opens the store and builds the gateway. It does not listen yet.
 func Open(ctx context.Context, o Options) (*Gateway, error) {
+	if err := roots.Trust(o.Settings.CAFile); err != nil {
+		return nil, err
+	}
 	options, err := storeOptions(o)
 	if err != nil {
 		return nil, err
@@ -107,6 +113,7 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 		},
 		Exit: wayOut, Log: o.Log, Limits: limits,
 	})
+	g.observe()
 	return g
 }
 

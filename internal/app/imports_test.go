@@ -12,9 +12,9 @@ import (
 
 // floors go from the ground up. A package imports only from its own floor and those below.
 var floors = [][]string{
-	{"call", "config", "seal", "store", "token", "license", "odata", "upstream"},
+	{"call", "config", "seal", "store", "token", "license", "odata", "upstream", "roots"},
 	{"mask", "fields", "pii", "sums"},
-	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe", "relay"},
+	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe", "relay", "metrics"},
 	{"egress", "guard", "query", "survey", "gate"},
 	{"dispatch", "tools", "manage", "draft", "search"},
 	{"mcpserver", "admin", "bridge", "webguard"},
@@ -25,14 +25,14 @@ var floors = [][]string{
 var onlyImports = map[string][]string{
 	// A transport has no way to data but a value that egress made.
 	"mcpserver": {"call", "egress", "bridge"},
-	"bridge":    {},
+	"bridge":    {"roots"},
 	"admin":     {"call", "access", "manage", "rules", "operation", "draft", "recipe"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
 	"mask":     {"call", "token", "fields", "pii"},
 	"fields":   {"call", "token", "pii"},
 	"pii":      {"call", "token"},
 	"onecsim":  {},
-	"upstream": {"call"},
+	"upstream": {"call", "roots"},
 }
 
 // onlyImportedBy holds what few packages may import.

@@ -42,6 +42,9 @@ type Finding struct{ Rule, Token string }
 
 // A Trail is safe for concurrent use.
 type Trail struct {
+	// Appended, if set before the trail is used, is told of each record, whose transaction may yet fail.
+	Appended func(Event)
+
 	store       *store.Store
 	macs, links seal.Hasher
 
@@ -76,6 +79,9 @@ func (t *Trail) Append(ctx context.Context, tx *sql.Tx, e Event) error {
 	}
 	if err != nil {
 		return fmt.Errorf("append an audit record: %w", err)
+	}
+	if t.Appended != nil {
+		t.Appended(e)
 	}
 	return nil
 }

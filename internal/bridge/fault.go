@@ -32,7 +32,7 @@ var (
 	errTooLarge   = &fault{codeInvalidRequest, "Запрос слишком велик. Сократите аргументы или разбейте его на части."}
 
 	errUnreachable = &fault{codeInternal, "Нет связи со шлюзом Zavesa. Убедитесь, что он запущен, и повторите запрос. " + checkAddress}
-	errCertificate = &fault{codeInternal, "Сертификат шлюза не прошёл проверку. Добавьте его издателя в доверенные на этом компьютере. " + checkAddress}
+	errCertificate = &fault{codeInternal, "Сертификат шлюза не прошёл проверку. Добавьте его издателя в доверенные на этом компьютере или укажите его в ZAVESA_CA_FILE. " + checkAddress}
 	errTimeout     = &fault{codeInternal, "Шлюз не ответил вовремя. Убедитесь, что он доступен, и повторите запрос или сузьте его."}
 	errCutOff      = &fault{codeInternal, "Ответ шлюза оборвался: возможно, шлюз перезапускается. Повторите запрос."}
 	errBadKey      = &fault{codeInternal, "Шлюз не принял ключ (HTTP 401): он неверен, истёк или отозван. Получите у администратора новый ключ и укажите его в настройках zavesa connect."}

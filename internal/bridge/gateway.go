@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"zavesa/internal/roots"
 )
 
 const (
@@ -46,6 +48,7 @@ func newGateway(address, key string) (*gateway, error) {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSClientConfig:     roots.Config(),
 			TLSHandshakeTimeout: connectTimeout,
 			MaxConnsPerHost:     maxConnections,
 			// A kept connection goes stale when the gateway restarts or the computer sleeps.

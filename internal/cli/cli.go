@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
@@ -71,7 +70,7 @@ func withGateway(cmd *cobra.Command, o app.Options, work func(context.Context, *
 	if o.Kind == store.Demo || cmd.Name() == "move" { // these work on the data folder
 		o.Settings.DatabaseURL = ""
 	}
-	o.Log = cmp.Or(o.Log, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+	o.Log = cmp.Or(o.Log, app.NewLog(cmd.ErrOrStderr(), o.Settings, cmd.Name() == "serve"))
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zavesa/internal/bridge"
+	"zavesa/internal/roots"
 )
 
 const (
@@ -26,6 +27,9 @@ func connectCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if key = cmp.Or(key, os.Getenv(keyVariable)); key == "" {
 				return errors.New("set " + keyVariable + " to an assistant key")
+			}
+			if err := roots.Trust(os.Getenv("ZAVESA_CA_FILE")); err != nil {
+				return err
 			}
 			return bridge.Run(cmd.Context(), bridge.Options{
 				URL: cmp.Or(append(args, url, os.Getenv(urlVariable), defaultURL)...),

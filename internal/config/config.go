@@ -23,6 +23,7 @@ import (
 // Settings are what the operator has chosen.
 type Settings struct {
 	Trust Trust
+	Operations
 
 	Listen      string `env:"ZAVESA_LISTEN" envDefault:"127.0.0.1:8411"`
 	Data        string `env:"ZAVESA_DATA"`
@@ -63,6 +64,9 @@ func Load(environ []string) (Settings, error) {
 		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || len(u.Host) != utf8.RuneCountInString(u.Host) {
 			return Settings{}, errors.New("ZAVESA_PUBLIC_URL must look like https://zavesa.example.org, with a Cyrillic name in its xn-- form")
 		}
+	}
+	if err := s.complete(variables); err != nil {
+		return Settings{}, err
 	}
 	s.Trust, s.Warnings = readTrust(variables)
 	if text := variables["ZAVESA_LICENSE_KEY"]; text != "" {

@@ -43,6 +43,8 @@ type Options struct {
 	Exit   *egress.Exit
 	Limits Limits
 	Log    *slog.Logger
+	// Meter may be nil.
+	Meter Meter
 }
 
 // A Dispatcher is safe for concurrent use.
@@ -85,6 +87,7 @@ func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (eg
 
 // Call runs one call. Its rights are read now, so a change of role holds at once.
 func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Reply {
+	started, found := time.Now(), ""
 	o := egress.Outcome{Tool: recordedName(request.Tool), Arguments: request.Arguments}
 	caller, err := d.People.CallerOfKey(ctx, request.KeyID)
 	o.Caller = caller
@@ -96,7 +99,7 @@ func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Repl
 		var leave func()
 		if leave, err = d.limiter.enter(caller.KeyID, time.Now()); err == nil {
 			defer leave() // masking takes memory too, so the place is held until the reply is made
-			err = d.run(ctx, request, &o)
+			err = d.run(ctx, request, &o, &found)
 		}
 	}
 	if err == nil {
@@ -109,12 +112,15 @@ func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Repl
 		o.Body, o.Parts, o.Relayed = nil, nil, nil
 		o.Refusal = d.refusalFor(err, o)
 	}
-	return d.Exit.Release(ctx, o)
+	reply := d.Exit.Release(ctx, o)
+	d.Meter.count(found, &o, reply, started)
+	return reply
 }
 
 var errPanic = errors.New("a tool panicked")
 
-func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Outcome) error {
+// run sets found to the tool's name, once that is known to be more than the caller's text.
+func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Outcome, found *string) error {
 	if !mayEnter(o.Caller, request.Door) {
 		return lacks(call.DevUse)
 	}
@@ -122,12 +128,16 @@ func (d *Dispatcher) run(ctx context.Context, request call.Request, o *egress.Ou
 	if err != nil || tool == nil {
 		return d.refuseUnknown(ctx, request.Door, o)
 	}
+	*found = tool.Name
 	if o.Tool = cmp.Or(tool.Name, o.Tool); !o.Caller.Can(tool.Needs) {
 		return lacks(tool.Needs)
 	}
 	if tool.ReadOnly {
 		if err = d.read(ctx, tool, request, o); errors.Is(err, tools.ErrNoSuchTool) {
 			return d.refuseUnknown(ctx, request.Door, o)
+		}
+		if o.Detail != "" { // an upstream's tool has no name until its server lists it
+			*found = o.Tool
 		}
 		return err
 	}

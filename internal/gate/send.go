@@ -43,10 +43,12 @@ type Result struct {
 	Problem *call.Refusal
 }
 
-// net/http repeats a request only on a kept connection or after a redirect, so neither is allowed.
-var once = &http.Client{
-	Transport:     odata.NewTransport(),
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// once gives a client that never repeats: net/http does so only on a kept connection or after a redirect.
+func once() *http.Client {
+	return &http.Client{
+		Transport:     odata.NewTransport(),
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 var errNoPermit = call.Refuse(call.OperationNotAllowed, "Запись не прошла проверку шлюза.", "Создайте черновик заново.")
@@ -96,7 +98,7 @@ func (a *admitted) overHTTP(ctx context.Context) Result {
 	if err != nil {
 		return Result{Problem: errNoPermit}
 	}
-	response, err := once.Do(request)
+	response, err := once().Do(request)
 	if err != nil {
 		result := Result{Problem: odata.ExplainSilence(ctx, err)}
 		if connected.Load() {

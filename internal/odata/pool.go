@@ -15,6 +15,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"zavesa/internal/roots"
 )
 
 // Limits bound the work done for one base. Start from [DefaultLimits].
@@ -69,6 +71,7 @@ func NewTransport() *http.Transport {
 	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment, // never applies to loopback
 		DialContext:            (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSClientConfig:        roots.Config(),
 		TLSHandshakeTimeout:    connectTimeout,
 		MaxResponseHeaderBytes: 1 << 20,
 		// On a kept connection net/http logs whatever a server sends past its

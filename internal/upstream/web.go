@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"zavesa/internal/roots"
 )
 
 const (
@@ -59,7 +61,7 @@ func (w *web) dial(ctx context.Context) (*connection, error) {
 	dialer := &net.Dialer{Timeout: dialTimeout}
 	dial := dialer.DialContext
 	if w.url.Scheme == "https" {
-		dial = (&tls.Dialer{NetDialer: dialer}).DialContext
+		dial = (&tls.Dialer{NetDialer: dialer, Config: roots.Config()}).DialContext
 	}
 	conn, err := dial(ctx, "tcp", address(w.url))
 	if err != nil {

@@ -1,0 +1,49 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var assignment = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(.*)$`)
+
+// ReadEnvFile reads lines of NAME=VALUE. A value stands as it is written, but for quotes around
+// it, so that a Windows path or a password needs no escaping. Errors quote no value.
+func ReadEnvFile(path string) (map[string]string, error) {
+	text, err := os.ReadFile(path)
+	if err == nil { // Notepad and PowerShell write a byte order mark, or UTF-16
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	variables := map[string]string{}
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
+			continue
+		}
+		if !utf8.Valid(line) {
+			return nil, fmt.Errorf("%s, line %d: not in UTF-8; save the file in that encoding", path, i+1)
+		}
+		parts := assignment.FindStringSubmatch(string(line))
+		if parts == nil {
+			return nil, fmt.Errorf("%s, line %d: write NAME=VALUE, or start a comment with #", path, i+1)
+		}
+		variables[parts[1]] = unquoted(parts[2])
+	}
+	return variables, nil
+}
+
+func unquoted(value string) string {
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.ContainsRune(`"'`, rune(value[0])) {
+		return value[1:last]
+	}
+	return value
+}

@@ -29,17 +29,26 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// spawn runs a demo in a process of its own, which stop kills with no warning.
-func spawn(t testing.TB, folder string) *world {
-	t.Helper()
-	program := exec.CommandContext(t.Context(), os.Args[0], "demo", "--json", "--listen", "127.0.0.1:0", "--data", folder)
+// zavesa gives the program, to run on a data folder.
+func zavesa(t testing.TB, folder string, arguments ...string) *exec.Cmd {
+	program := exec.CommandContext(t.Context(), os.Args[0], append([]string{"--data", folder}, arguments...)...)
 	program.Env = append(os.Environ(), asProgram+"=1")
+	return program
+}
+
+func demoIn(t testing.TB, folder string) *exec.Cmd {
+	return zavesa(t, folder, "demo", "--json", "--listen", "127.0.0.1:0")
+}
+
+// spawn runs a demo in a process of its own, which stop kills with no warning.
+func spawn(t testing.TB, program *exec.Cmd) *world {
+	t.Helper()
 	out, err := program.StdoutPipe()
 	must(t, err)
 	must(t, program.Start())
 	w := &world{stop: sync.OnceFunc(func() {
-		must(t, program.Process.Kill())
-		program.Wait() //nolint:errcheck // it was killed
+		program.Process.Kill() //nolint:errcheck // it may have ended
+		program.Wait()         //nolint:errcheck // it was killed
 	})}
 	t.Cleanup(w.stop)
 	line, err := bufio.NewReader(out).ReadBytes('\n')
@@ -72,7 +81,7 @@ func TestAKilledGatewayNeverWritesTwice(t *testing.T) {
 			folder, onec := t.TempDir(), onecsim.New(onecsim.Options{})
 			server := httptest.NewServer(onec)
 			t.Cleanup(server.Close)
-			w := spawn(t, folder)
+			w := spawn(t, demoIn(t, folder))
 			w.admin(t, "owner", http.MethodPost, "onec", args{"id": "real", "url": server.URL + "/real"}, nil)
 			author := w.as(t, "accountant")
 			key := author.rows(args{"base": "real", "entity": counterparties, "filter": "IsFolder eq false"}).Rows[0].text("Ref_Key")
@@ -101,7 +110,7 @@ func TestAKilledGatewayNeverWritesTwice(t *testing.T) {
 			<-reached
 			w.stop()
 
-			w = spawn(t, folder)
+			w = spawn(t, demoIn(t, folder))
 			if !eventually(func() bool { return w.stateOf(t, id) == tt.want }) || len(onec.Writes()) != tt.writes {
 				t.Errorf("the draft is %s, and 1C got %d writes", w.stateOf(t, id), len(onec.Writes()))
 			}

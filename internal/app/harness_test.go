@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -25,6 +26,7 @@ import (
 	"zavesa/internal/mcpserver/mcptest"
 	"zavesa/internal/onecsim/company"
 	"zavesa/internal/store"
+	"zavesa/internal/store/storetest"
 )
 
 const (
@@ -40,9 +42,12 @@ type world struct {
 	*app.Demo
 	gateway *app.Gateway
 	url     string
-	company *company.Company
-	log     *lockedBuffer
-	stop    func()
+	// adminURL is another node's, if there is one.
+	adminURL string
+	settings config.Settings
+	company  *company.Company
+	log      *lockedBuffer
+	stop     func()
 }
 
 type lockedBuffer struct {
@@ -56,31 +61,62 @@ func (b *lockedBuffer) Write(p []byte) (int, error) {
 	return b.Buffer.Write(p)
 }
 
+// start runs a demo. On PostgreSQL it runs two nodes, and people reach the one that assistants do not.
 func start(t testing.TB, environ ...string) *world {
 	t.Helper()
-	settings, err := config.Load(append([]string{"ZAVESA_DATA=" + t.TempDir(), "ZAVESA_LISTEN=127.0.0.1:0"}, environ...))
-	must(t, err)
+	o := storetest.Options(t)
 	w := &world{log: &lockedBuffer{}}
-	w.gateway, err = app.Open(t.Context(), app.Options{Settings: settings, Kind: store.Demo, Log: slog.New(slog.NewTextHandler(w.log, nil))})
+	var err error
+	w.settings, err = config.Load(append([]string{
+		"ZAVESA_DATA=" + o.Dir, "ZAVESA_DATABASE_URL=" + o.URL, "ZAVESA_MASTER_KEY=" + o.MasterKey, "ZAVESA_LISTEN=127.0.0.1:0",
+	}, environ...))
 	must(t, err)
-	listener, url, err := w.gateway.Listen()
+	w.gateway, w.url, w.stop = w.node(t, func(gateway *app.Gateway) {
+		w.Demo, err = gateway.StartDemo(t.Context(), time.Date(2026, 6, 30, 0, 0, 0, 0, time.UTC))
+		must(t, err)
+		t.Cleanup(w.Close)
+	})
+	w.company = w.Bases["demo-prod"].Company()
+	first, second := w.stop, func() {}
+	if w.settings.DatabaseURL != "" {
+		_, w.adminURL, second = w.node(t, func(*app.Gateway) {})
+	}
+	w.stop = func() {
+		second()
+		first()
+		w.Close()
+	}
+	return w
+}
+
+func (w *world) node(t testing.TB, prepare func(*app.Gateway)) (gateway *app.Gateway, url string, stop func()) {
+	t.Helper()
+	gateway, err := app.Open(t.Context(), app.Options{Settings: w.settings, Kind: store.Demo, Log: slog.New(slog.NewTextHandler(w.log, nil))})
 	must(t, err)
-	w.Demo, err = w.gateway.StartDemo(t.Context(), time.Date(2026, 6, 30, 0, 0, 0, 0, time.UTC))
+	listener, url, err := gateway.Listen()
 	must(t, err)
-	w.url, w.company = url, w.Bases["demo-prod"].Company()
+	prepare(gateway)
 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	served := make(chan error)
-	go func() { served <- w.gateway.Serve(ctx, listener) }()
-	w.stop = sync.OnceFunc(func() {
+	go func() { served <- gateway.Serve(ctx, listener) }()
+	stop = sync.OnceFunc(func() {
 		http.DefaultClient.CloseIdleConnections() // one that was never used would hold up the shutdown
 		cancel()
 		must(t, <-served)
-		w.Close()
-		must(t, w.gateway.Close())
+		must(t, gateway.Close())
 	})
-	t.Cleanup(w.stop)
-	return w
+	t.Cleanup(stop)
+	return gateway, url, stop
+}
+
+// openStore reaches the store behind the gateway's back.
+func (w *world) openStore(t testing.TB) *store.Store {
+	t.Helper()
+	s, err := store.Open(t.Context(), store.Options{Dir: w.settings.Data, URL: w.settings.DatabaseURL, MasterKey: w.settings.MasterKey})
+	must(t, err)
+	t.Cleanup(func() { s.Close() })
+	return s
 }
 
 func must(t testing.TB, err error) {
@@ -93,7 +129,7 @@ func must(t testing.TB, err error) {
 // send makes a request of the admin API as a demo user.
 func (w *world) send(t testing.TB, role, method, path string, body []byte) (status int, answer []byte) {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, w.url+"/web/admin/"+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(t.Context(), method, cmp.Or(w.adminURL, w.url)+"/web/admin/"+path, bytes.NewReader(body))
 	must(t, err)
 	request.Header.Set("Authorization", "Bearer "+w.Keys[access.AdminKey][role])
 	response, err := http.DefaultClient.Do(request)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"zavesa/internal/access"
 	"zavesa/internal/call"
 	"zavesa/internal/manage"
 	"zavesa/internal/onecsim/company"
@@ -217,12 +216,8 @@ func TestAClientThatAsksIsToldOfProgress(t *testing.T) {
 	w := start(t)
 	told := make(chan struct{})
 	w.Bases["demo-prod"].Intercept(func(http.ResponseWriter, *http.Request) bool { <-told; return false })
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, w.url+"/mcp", strings.NewReader(
-		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"_meta":{"progressToken":7},"name":"onec_find","arguments":{"base":"demo-prod","text":"склады"}}}`))
+	request, err := w.request(t, "analyst", "tools/call", `{"_meta":{"progressToken":7},"name":"onec_find","arguments":{"base":"demo-prod","text":"склады"}}`)
 	must(t, err)
-	request.Header = http.Header{
-		"Authorization": {"Bearer " + w.Keys[access.AssistantKey]["analyst"]}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
-	}
 	response, err := http.DefaultClient.Do(request)
 	close(told)
 	must(t, err)

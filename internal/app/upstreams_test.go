@@ -11,7 +11,6 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
@@ -56,15 +55,23 @@ func behind(t *testing.T, server *mock.Server, over mock.Transport, classes args
 	return w
 }
 
-// wire gives every byte with which the gateway answers a request.
-func (w *world) wire(t testing.TB, role, method, params string) string {
-	t.Helper()
+func (w *world) request(t testing.TB, role, method, params string) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, w.url+"/mcp",
 		strings.NewReader(fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, params)))
-	must(t, err)
+	if err != nil {
+		return nil, err
+	}
 	request.Header = http.Header{
 		"Authorization": {"Bearer " + w.Keys[access.AssistantKey][role]}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
 	}
+	return request, nil
+}
+
+// wire gives every byte with which the gateway answers a request.
+func (w *world) wire(t testing.TB, role, method, params string) string {
+	t.Helper()
+	request, err := w.request(t, role, method, params)
+	must(t, err)
 	response, err := http.DefaultClient.Do(request)
 	must(t, err)
 	defer response.Body.Close()
@@ -255,18 +262,13 @@ func TestWrapNeedsNoSetUp(t *testing.T) {
 	t.Parallel()
 	server, folder := mock.MCP1C(), t.TempDir()
 	spec := server.Serve(t, mock.Stdio)
-	zavesa := func(arguments ...string) *exec.Cmd {
-		program := exec.CommandContext(t.Context(), os.Args[0], append([]string{"--data", folder}, arguments...)...)
-		program.Env = append(os.Environ(), asProgram+"=1")
-		return program
-	}
 	var copies sync.WaitGroup
 	answers := make([]string, 2)
 	for i := range answers {
 		copies.Go(func() {
 			var complaints bytes.Buffer
 			// The mock's child is this binary too, so its variables are set for it alone.
-			program := zavesa(slices.Concat([]string{"wrap", "--preset", "mcp-1c", "--", "env"}, spec.Env, spec.Command)...)
+			program := zavesa(t, folder, slices.Concat([]string{"wrap", "--preset", "mcp-1c", "--", "env"}, spec.Env, spec.Command)...)
 			program.Stderr = &complaints
 			session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: program}, nil)
 			if err != nil {
@@ -283,7 +285,7 @@ func TestWrapNeedsNoSetUp(t *testing.T) {
 		})
 	}
 	copies.Wait()
-	reveal := zavesa("reveal")
+	reveal := zavesa(t, folder, "reveal")
 	reveal.Stdin = strings.NewReader(answers[0])
 	revealed, err := reveal.Output()
 	if err != nil || answers[0] != answers[1] || strings.Contains(answers[0], mock.People[0].Name) || !strings.Contains(string(revealed), mock.People[0].Name) {

@@ -162,9 +162,7 @@ func TestReadOnlyHoldsWhateverTheLicence(t *testing.T) {
 	if status, _ := w.send(t, "billing", http.MethodPut, "license", []byte(issue(1)+"x")); status != http.StatusBadRequest {
 		t.Errorf("a damaged upload: status %d", status)
 	}
-	s, err := store.Open(t.Context(), store.Options{Dir: w.gateway.Folder})
-	must(t, err)
-	defer s.Close()
+	s := w.openStore(t)
 	for want, file := range map[license.State]string{license.None: "", license.Valid: issue(1), license.Expired: issue(-1), license.Damaged: "x"} {
 		if want == license.Valid || want == license.Expired {
 			w.send(t, "billing", http.MethodPut, "license", []byte(file))

@@ -66,7 +66,7 @@ func (m faultyMasker) JSON(ctx context.Context, doc []byte, src mask.Source, rep
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	r := &rig{store: storetest.New(t)}
+	r := &rig{store: storetest.SQLite(t)}
 	r.trail = audit.New(r.store)
 	log := slog.New(slog.NewTextHandler(&r.log, nil))
 	people, bases, values := access.New(r.store, config.Trust{}), infobase.New(r.store), vault.New(r.store)

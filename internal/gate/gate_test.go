@@ -23,7 +23,7 @@ func TestOnlyAFreshPermitSendsAndOnlyOnce(t *testing.T) {
 		http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
 	}))
 	defer server.Close()
-	s := storetest.New(t)
+	s := storetest.SQLite(t)
 	g := &Gate{Store: s, Bases: infobase.New(s), Timeout: time.Minute}
 	change := func(work func(*sql.Tx) error) {
 		t.Helper()

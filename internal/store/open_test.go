@@ -100,11 +100,11 @@ func TestMustExistMakesNothing(t *testing.T) {
 }
 
 func TestStartingTogether(t *testing.T) {
-	dir := t.TempDir()
+	o := storetest.Options(t)
 	var starts errgroup.Group
 	for range 4 {
 		starts.Go(func() error {
-			s, err := store.Open(t.Context(), store.Options{Dir: dir})
+			s, err := store.Open(t.Context(), o)
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"zavesa/internal/pii"
 	"zavesa/internal/store"
@@ -149,5 +150,20 @@ func TestARolledBackBatchIsNotRemembered(t *testing.T) {
 	}
 	if _, err := v.Reveal(t.Context(), issue(t, v, trade, "+79000001234")[0], anySource); err != nil {
 		t.Errorf("the token was issued but not stored: %v", err)
+	}
+}
+
+func TestOnlyValuesThatWereNotSeenExpire(t *testing.T) {
+	s := storetest.New(t)
+	tokens := issue(t, New(s), trade, "+79000001234", "+79000005678")
+	issue(t, New(s), payroll, "+79000001234")
+	storetest.Exec(t, s, `UPDATE vault_tokens SET seen_on = seen_on - 40`)
+	v := New(s)
+	issue(t, v, trade, "+79000005678")
+	removed, err := v.Expire(t.Context(), time.Now().AddDate(0, 0, -30))
+	_, old := v.Reveal(t.Context(), tokens[0], anySource)
+	_, seen := v.Reveal(t.Context(), tokens[1], anySource)
+	if err != nil || removed != 1 || !errors.Is(old, ErrUnknown) || seen != nil {
+		t.Errorf("%d removed, %v; the old one: %v; the seen one: %v", removed, err, old, seen)
 	}
 }

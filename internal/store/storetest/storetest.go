@@ -14,9 +14,14 @@ import (
 )
 
 // New opens an empty store that is closed when the test ends.
-func New(t testing.TB) *store.Store {
+func New(t testing.TB) *store.Store { return open(t, Options(t)) }
+
+// SQLite is [New] for a test that damages the store as only SQLite allows.
+func SQLite(t testing.TB) *store.Store { return open(t, store.Options{Dir: t.TempDir()}) }
+
+func open(t testing.TB, o store.Options) *store.Store {
 	t.Helper()
-	s, err := store.Open(t.Context(), Options(t))
+	s, err := store.Open(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -103,7 +103,7 @@ func (a *analysis) candidates(r *relation, name string) (found []*column, exact 
 	for _, c := range r.columns {
 		fits := slices.ContainsFunc(c.stems, func(stem string) bool {
 			number, ok := strings.CutPrefix(name, stem)
-			return ok && (number == "" || !(c.aliased && isAlias) && strings.Trim(number, "0123456789") == "")
+			return ok && (number == "" || (!c.aliased || !isAlias) && strings.Trim(number, "0123456789") == "")
 		})
 		if fits {
 			found, exact = append(found, c), exact || c.name == name && !c.loose

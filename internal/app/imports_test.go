@@ -18,7 +18,7 @@ var floors = [][]string{
 	{"egress", "guard", "query", "survey", "gate"},
 	{"dispatch", "tools", "manage", "draft", "search"},
 	{"mcpserver", "admin", "bridge", "webguard"},
-	{"app", "cli", "onecsim"},
+	{"app", "cli", "onecsim", "winservice"},
 }
 
 // onlyImports holds the packages that may import less than their floor allows.

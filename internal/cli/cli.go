@@ -18,6 +18,14 @@ import (
 
 // Main runs the command in os.Args and gives its exit code.
 func Main() int {
+	if err := rootCommand().Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "zavesa:", err)
+		return 1
+	}
+	return 0
+}
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "zavesa",
 		Short:         "A gateway between AI assistants and 1C:Enterprise that masks personal data",
@@ -29,16 +37,14 @@ func Main() int {
 	root.PersistentFlags().String("data", "", "the data folder (or ZAVESA_DATA; by default in the user's config folder)")
 	root.AddCommand(
 		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(), leaksCommand(), wrapCommand(), revealCommand(),
-		backupCommand(), restoreCommand(), moveCommand(), eraseCommand(),
+		backupCommand(), restoreCommand(), moveCommand(), eraseCommand(), doctorCommand(), serviceCommand(), versionCommand(),
 		group("user", "Manage users directly in the store", userAddCommand()),
 		group("key", "Manage keys directly in the store", keyAddCommand()),
 		group("audit", "Work with the audit trail", auditVerifyCommand()),
 	)
-	if err := root.Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "zavesa:", err)
-		return 1
-	}
-	return 0
+	addEnvFile(root)
+	completeHelp(root)
+	return root
 }
 
 // group fails on an unknown subcommand; cobra alone would print help and exit with 0.

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"zavesa/internal/call"
+	"zavesa/internal/manage"
+	"zavesa/internal/relay"
+)
+
+func (g *Gateway) examineBases(ctx context.Context, report Report) {
+	bases, err := g.Manage.Bases(ctx, manage.Operator())
+	if err != nil {
+		report(Failed, "bases", err.Error()+storeRemedy(err))
+	} else if len(bases) == 0 {
+		report(Warned, "bases", "there are none yet: add one in the console, at /web/bases")
+	}
+	for _, base := range bases {
+		subject := "base " + base.ID
+		if base.URL == "" {
+			report(Passed, subject, "it has no OData address, and serves through its upstreams")
+			continue
+		}
+		switch tested, err := g.Manage.TestBase(ctx, manage.Operator(), base.ID); {
+		case err != nil:
+			report(Failed, subject, explained(err))
+		case !tested.OK:
+			report(Failed, subject, tested.Cause+"\n"+tested.Remedy)
+		default:
+			report(Passed, subject, fmt.Sprintf("reachable, signed in, OData published, %d sets exposed", tested.Sets))
+		}
+	}
+}
+
+func (g *Gateway) examineUpstreams(ctx context.Context, report Report) {
+	upstreams, err := g.relay.List(ctx, g.store.Reader())
+	if err != nil {
+		report(Failed, "upstreams", err.Error()+storeRemedy(err))
+	}
+	entries, err := relay.ReadFile(filepath.Join(g.Folder, relay.FileName))
+	if err != nil {
+		report(Failed, relay.FileName, err.Error())
+	}
+	for _, entry := range entries {
+		_, noBase := g.box.Bases.Get(ctx, entry.Base)
+		switch i := slices.IndexFunc(upstreams, func(u relay.Upstream) bool { return u.ID == entry.ID }); {
+		case noBase != nil:
+			report(Failed, "upstream "+entry.ID, "its base in "+relay.FileName+" is not one of the gateway's: add the base or mend the id, and restart the gateway")
+		case i >= 0 && upstreams[i].URL != "":
+			report(Failed, "upstream "+entry.ID, "an upstream with a url has this id: choose another in "+relay.FileName)
+		case i < 0:
+			report(Warned, "upstream "+entry.ID, "the gateway has not taken it from "+relay.FileName+" yet: restart the gateway, and read its log")
+			upstreams = append(upstreams, relay.Upstream{ID: entry.ID})
+		}
+		g.relay.SetCommand(entry.Spec())
+	}
+	for _, u := range upstreams {
+		g.examineUpstream(ctx, u, report)
+	}
+}
+
+// examineUpstream only probes: an ordinary listing would pin the schemas of tools that were never seen.
+func (g *Gateway) examineUpstream(ctx context.Context, u relay.Upstream, report Report) {
+	subject := "upstream " + u.ID
+	tools, err := g.relay.Probe(ctx, u)
+	if err != nil {
+		report(Failed, subject, explained(err))
+		return
+	}
+	var suspended []string
+	for _, tool := range tools {
+		if u.Pins != nil && u.ClassOf(tool) == relay.Suspended {
+			suspended = append(suspended, tool.Offered)
+		}
+	}
+	if len(suspended) > 0 {
+		report(Failed, subject, "these read tools have changed, and are suspended: "+strings.Join(suspended, ", ")+"\nReview them, and class them as reads again.")
+	} else {
+		report(Passed, subject, fmt.Sprintf("%d tools", len(tools)))
+	}
+}
+
+func explained(err error) string {
+	if refusal, ok := errors.AsType[*call.Refusal](err); ok {
+		return refusal.Cause + "\n" + refusal.Remedy
+	}
+	return err.Error() + storeRemedy(err)
+}

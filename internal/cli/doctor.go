@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"zavesa/internal/app"
+)
+
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Check the store, the key, each base and each upstream, and say how to mend what fails",
+		Example: "  zavesa doctor\n  sudo -u zavesa zavesa doctor --env-file /etc/zavesa/zavesa.env",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, err := settingsOf(cmd)
+			if err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			var checks, failures int
+			app.Examine(ctx, settings, func(verdict app.Verdict, subject, text string) {
+				if checks++; verdict == app.Failed {
+					failures++
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%-5s %s: %s\n", verdict, subject, strings.ReplaceAll(text, "\n", "\n      "))
+			})
+			if failures > 0 {
+				return fmt.Errorf("%d of %d checks failed", failures, checks)
+			}
+			return nil
+		},
+	}
+}

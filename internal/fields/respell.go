@@ -36,6 +36,11 @@ var knownWords = sync.OnceValue(func() lexicon {
 			maps.Copy(l.words, vocabularyOf(name))
 		}
 	}
+	for _, pairs := range []map[string]string{synonyms, singulars, singularsBefore, listed} {
+		for word := range pairs {
+			l.words[word] = true
+		}
+	}
 	patterns := slices.Concat(bulkSets, payrollSets, payrollSections, personalCatalogs, payFields, staffSets, staffAmounts, amounts,
 		contactSection, identityPapers, aboutPeople, premises, traderNumbers, ofACompany, aboutAPerson,
 		accountReference, cardReference, vehicleReference)

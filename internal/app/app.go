@@ -98,7 +98,7 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 	g.applier = draft.NewApplier(drafts, pool, o.Log)
 	g.Manage = manage.New(manage.Deps{
 		Store: s, People: people, Bases: bases, Vault: values, Trail: trail, Rules: book, Drafts: drafts, Pool: pool, Trust: trust,
-		Relay: upstreams, LicenseKey: o.Settings.LicenseKey,
+		Relay: upstreams, LicenseKey: o.Settings.LicenseKey, ProxyState: proxyState(o.Settings.Ollama), Stand: stand{g},
 	})
 	g.box = &tools.Box{
 		Bases: bases, Pool: pool, Guard: &guard.Guard{Store: s, Vault: values}, Rules: book, People: &survey.People{},
@@ -119,6 +119,7 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 
 // Close ends the requests to 1C and to upstreams, and closes the store.
 func (g *Gateway) Close() error {
+	g.Manage.Close()
 	g.pool.Close()
 	g.relay.Close()
 	return g.store.Close()

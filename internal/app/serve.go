@@ -84,6 +84,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		mux.Handle(path, doors)
 	}
 	mux.Handle("/web/admin/", admin.New(g.Manage, g.people, g.log))
+	closeProxy := g.mountProxy(mux)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintln(w, "Zavesa. Assistants connect to /mcp; the admin API is under /web/admin/.")
@@ -104,6 +105,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	defer stop()
 	background.Go(func() { g.applier.Run(ctx) })
 	background.Go(func() { g.expire(ctx) })
+	background.Go(func() { g.rollUp(ctx) })
 
 	if status, _ := g.Manage.License(ctx, manage.Operator()); status.State == license.Expired || status.State == license.Damaged {
 		g.log.Warn("the licence is not valid; masking, the audit and safe mode work as before", "state", status.State)
@@ -116,6 +118,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	case <-ctx.Done():
 	}
 	doors.Close()
+	closeProxy()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	return server.Shutdown(ctx)

@@ -22,7 +22,8 @@ import (
 
 // Settings are what the operator has chosen.
 type Settings struct {
-	Trust Trust
+	Trust  Trust
+	Ollama Ollama
 	Operations
 
 	Listen      string `env:"ZAVESA_LISTEN" envDefault:"127.0.0.1:8411"`
@@ -66,6 +67,9 @@ func Load(environ []string) (Settings, error) {
 		}
 	}
 	if err := s.complete(variables); err != nil {
+		return Settings{}, err
+	}
+	if s.Ollama, err = readOllama(variables); err != nil {
 		return Settings{}, err
 	}
 	s.Trust, s.Warnings = readTrust(variables)

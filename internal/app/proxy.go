@@ -1,0 +1,47 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"zavesa/internal/access"
+	"zavesa/internal/call"
+	"zavesa/internal/config"
+	"zavesa/internal/llmproxy"
+	"zavesa/internal/manage"
+)
+
+// mountProxy opens the Ollama proxy, if it is set up. It masks and records as the dispatcher does.
+func (g *Gateway) mountProxy(mux *http.ServeMux) (closeProxy func()) {
+	settings := g.settings.Ollama
+	if settings.URL == nil {
+		return func() {}
+	}
+	proxy := llmproxy.New(llmproxy.Options{
+		Ollama: llmproxy.NewOllama(settings.URL, settings.Models), Authenticate: g.chatUser,
+		Masker: g.dispatcher.Masker, Exit: g.dispatcher.Exit, CallsPerMinute: int(g.settings.RateLimit), Log: g.log,
+	})
+	mux.Handle(llmproxy.Prefix, proxy)
+	return proxy.Close
+}
+
+func (g *Gateway) chatUser(r *http.Request) (call.Caller, error) {
+	caller, err := g.people.Authenticate(r.Context(), access.BearerKey(r), access.ChatKey)
+	if errors.Is(err, access.ErrBadKey) {
+		err = llmproxy.ErrUnauthorized
+	}
+	return caller, err
+}
+
+func proxyState(settings config.Ollama) func(context.Context) manage.ProxyState {
+	if settings.URL == nil {
+		return nil
+	}
+	ollama, shown := llmproxy.NewOllama(settings.URL, settings.Models), *settings.URL
+	shown.User = nil
+	return func(ctx context.Context) manage.ProxyState {
+		version, served, err := ollama.State(ctx)
+		return manage.ProxyState{On: true, URL: shown.String(), Reachable: err == nil, Version: version, Allowed: settings.Models, Served: served}
+	}
+}

@@ -1,0 +1,95 @@
+package llmproxy
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+
+	"zavesa/internal/call"
+	"zavesa/internal/egress"
+)
+
+// An exchange is one request of a known caller, and its answer.
+type exchange struct {
+	*Proxy
+	out      *output
+	path     string
+	outcome  egress.Outcome
+	recorded bool
+}
+
+func (e *exchange) run(ctx context.Context, r *http.Request) error {
+	route, known := routes[r.Method+" "+e.path]
+	if known {
+		e.outcome.Tool = route.name
+	}
+	leave, err := e.enter(e.outcome.Caller.KeyID)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	switch {
+	case !known:
+		return errNoRoute
+	case route.request != nil:
+		return e.ask(ctx, r, route.request())
+	}
+	// Clients poll the lists, which hold nobody's data: as in MCP, they leave no record.
+	e.recorded = true
+	list, err := route.list(e.opts.Ollama, ctx)
+	if err != nil {
+		return err
+	}
+	return e.out.whole(list)
+}
+
+func (e *exchange) ask(ctx context.Context, r *http.Request, req request) error {
+	form := &form{media: e.outcome.Caller.Strictness == call.Off}
+	if err := form.read(e.out.w, r, req); err != nil {
+		return err
+	}
+	model, err := e.opts.Ollama.resolve(ctx, *req.model())
+	if err != nil {
+		return err
+	}
+	*req.model(), e.outcome.Detail, e.recorded = model, "model="+model, true
+	prompt, failure := e.opts.Exit.Prompt(ctx, e.outcome, form.passages)
+	if failure != "" {
+		return errNotReleased(failure)
+	}
+	form.fill(prompt)
+	body, err := json.Marshal(req)
+	if err != nil {
+		return errNotReleased(call.MaskingFailed)
+	}
+	answer, err := e.opts.Ollama.request(ctx, http.MethodPost, e.path, body)
+	if err != nil {
+		return err
+	}
+	defer answer.Close()
+	return req.relay(e.out, answer, newGlossary(prompt.Own()))
+}
+
+// explain gives what the client is told of an error, and records a request that has no record yet.
+func (e *exchange) explain(ctx context.Context, err error) *fault {
+	told := errBroken
+	if known, ok := errors.AsType[*fault](err); ok {
+		told = known
+	} else if said, ok := errors.AsType[*complaint](err); ok {
+		told = errFromOllama(said.status, e.opts.Exit.Complaint(ctx, e.outcome.Masker, said.text))
+	}
+	if e.open.Err() != nil {
+		told = errStopping
+	} else if told.code == call.UpstreamError && ctx.Err() == nil {
+		e.opts.Log.Warn("Ollama gave no answer", "tool", e.outcome.Tool, "status", told.status)
+	}
+	if !e.recorded {
+		e.outcome.Refusal = &call.Refusal{Code: told.code}
+		if _, failure := e.opts.Exit.Prompt(ctx, e.outcome, nil); failure != "" {
+			return errNotReleased(failure)
+		}
+	}
+	return told
+}

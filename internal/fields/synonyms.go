@@ -3,6 +3,8 @@ package fields
 import "strings"
 
 // synonyms give the word that the rules know for an abbreviation, a transliteration or an English plural.
+//
+//nolint:misspell // Russian words in Latin letters
 var synonyms = pairsOf(`сотр:сотрудник ответств:ответственный контраг:контрагент пасп:паспорт тлф:телефон адр:адрес
 	familiya:фамилия familia:фамилия familija:фамилия imya:имя imja:имя otchestvo:отчество telefon:телефон adres:адрес
 	pasport:паспорт parol:пароль pochta:почта nomer:номер rozhdeniya:рождения rozhdenia:рождения rojdeniya:рождения

@@ -65,7 +65,10 @@ func isNoAlignedHeading(cell node) bool {
 
 // alignedCells parts a line at two spaces, and at one where a column starts.
 func (r *reader) alignedCells(start, end int, columns []extent) (cells []node, found []extent) {
-	position := 0
+	position, most := 0, strings.Count(r.text[start:end], "  ")+1
+	if most > widestRow {
+		cells, found = make([]node, 0, most), make([]extent, 0, most)
+	}
 	for at := start; at < end; {
 		first := r.skipBlanks(at, end)
 		if position += first - at; first == end {

@@ -48,6 +48,14 @@ func FuzzOutline(f *testing.F) {
 	fuzzShape(f, "- Фамилия: Qzx\n", "а[1]:\n  - **Автор:** \"Юн\\n\", ИНН: 1\n    б:\n      - Ли\n", "ФИО:\nЮн\nв: {\"ИНН\":1} г: <a>1</a>")
 }
 
+func FuzzAssignments(f *testing.F) {
+	fuzzShape(f, "Фамилия=Qzx\n", `Usr=""Юн"";Pwd='а', Стр.ФИО = "Ли""" + А`, "/a?fio=%D0%AE+%D0%BD&%D0%98=un%40example.org Артикул=17, Дата рождения=1")
+}
+
+func FuzzAligned(f *testing.F) {
+	fuzzShape(f, "Фамилия  Код\nQzx      1\n", "Дзюбенко 2\n         3\n\nАвтор ИНН\n───── ---\nЮн    1  2\n", "ФИО  Юн\nИНН  1\n")
+}
+
 func FuzzBracketed(f *testing.F) {
 	fuzzShape(f, "см. {'ФИО': 'Qzx', ", "а: [{б: \"в\\\"\", ИНН: 1, 2}], 'г': None} [\"д\"]", `{"columns":["ФИО"],"rows":[["Юн"],{"cells":[1]}]}`)
 }

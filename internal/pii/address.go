@@ -35,6 +35,11 @@ func (p *pass) street(marker lex.Item, role anchor) hit {
 		return hit{}
 	}
 	nameEnd, proper := p.streetName(p.pastDot(marker))
+	if quote := p.next(marker); nameEnd == 0 && p.is(marker, "снт", "днт") && (quote.Is('«') || quote.Is('"')) {
+		if nameEnd, proper = p.streetName(p.next(quote)); nameEnd > 0 && lex.After(p.text, nameEnd).Kind == lex.Mark {
+			nameEnd = lex.After(p.text, nameEnd).End
+		}
+	}
 	if nameEnd > 0 {
 		end = nameEnd
 	} else {
@@ -144,6 +149,9 @@ func (p *pass) house(marker lex.Item, role anchor) hit {
 	}
 	if named {
 		start = p.markedStart(p.hyphenatedStart(before))
+		if years := lex.Prev(p.text, start); p.is(years, "лет") && p.prev(years).Kind == lex.Digits { // 10 лет Октября
+			start = p.prev(years).Start
+		}
 	}
 	return p.address(start, u)
 }

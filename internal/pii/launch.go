@@ -44,14 +44,6 @@ func (p *pass) isLaunch(at int) bool {
 	return false
 }
 
-// connectionPassword reads «Pwd=…;» in a connection string, where any value is the password.
-func (p *pass) connectionPassword(label lex.Item) hit {
-	if !p.is(label, "pwd", "dbpwd", "spwd") || !lex.After(p.text, label.End).Is('=') {
-		return hit{}
-	}
-	return p.literal(label.End+len("="), " \t\r\n\";&")
-}
-
 // literal takes a value in quotation marks, which 1C's strings double, or else up to one of the ends.
 func (p *pass) literal(start int, ends string) hit {
 	rest := p.text[start:]

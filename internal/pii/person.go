@@ -1,6 +1,7 @@
 package pii
 
 import (
+	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -53,6 +54,9 @@ func (p *pass) persons(dst []Span, from, to int) []Span {
 // reading that would itself be read differently is not trusted.
 func normalName(value string) string {
 	plain := plainName(value)
+	if strings.Contains(plain, ",") || strings.Count(plain, "-") > 1 {
+		plain = plainName(plain) // in Title Case it may unpack further
+	}
 	normal := names.Nominative(plain)
 	if normal != plain && (plainName(normal) != normal || names.Nominative(normal) != normal) {
 		return plain

@@ -16,6 +16,9 @@ func (p *pass) placesStart(start int) int {
 		if district {
 			it = p.prev(p.prev(it))
 		}
+		if hyphen := lex.Before(p.text, it.Start); it.Kind == lex.Digits && it.Len() <= 2 && hyphen.Is('-') && p.capitalised(p.prev(hyphen)) {
+			it = p.prev(hyphen) // Горки-2
+		}
 		switch {
 		case it.Kind == lex.Digits && it.Len() == 6 && p.prev(it).Kind != lex.Digits:
 			return it.Start
@@ -31,9 +34,13 @@ func (p *pass) placesStart(start int) int {
 			name, _ := p.nameBefore(lex.Item{Start: it.End})
 			marked := p.markedStart(name)
 			if marked == name {
-				if marked = p.knownPlaceStart(it); marked < 0 {
-					return start
-				}
+				marked = p.knownPlaceStart(it)
+			}
+			if marked < 0 && p.capitalised(it) && p.next(it).Is(',') && p.followsRegion(name) {
+				marked = name
+			}
+			if marked < 0 {
+				return start
 			}
 			start = marked
 		}
@@ -41,9 +48,19 @@ func (p *pass) placesStart(start int) int {
 	return start
 }
 
+// followsRegion tells the place of a settlement that no dictionary has.
+func (p *pass) followsRegion(at int) bool {
+	comma := lex.Prev(p.text, at)
+	region := p.beforeDot(comma)
+	return comma.Is(',') && (p.anchorOf(region)&anchorPlace != 0 || p.is(region, "н") && p.prev(region).Is('-'))
+}
+
 // markedStart takes in the word such as «дер.» before a settlement's name.
 func (p *pass) markedStart(name int) int {
 	marker := lex.Prev(p.text, name)
+	if p.is(marker, "ца") && p.prev(marker).Is('-') { // ст-ца
+		marker = p.prev(p.prev(marker))
+	}
 	if marker.Is('.') {
 		if marker = p.prev(marker); p.is(marker, "д", "х") && !p.capitalised(marker) && !lex.IsDigit(p.text[name]) {
 			return marker.Start

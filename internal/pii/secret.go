@@ -82,8 +82,8 @@ func (p *pass) password(label lex.Item) hit {
 			return hit{}
 		}
 	}
-	if h := p.connectionPassword(label); h.found() {
-		return h
+	if p.is(label, "pwd", "dbpwd", "spwd") && lex.After(p.text, label.End).Is('=') && lex.After(p.text, label.End+1).Kind != lex.Edge {
+		return p.literal(label.End+len("="), " \t\r\n\";") // in a connection string any value is the password
 	}
 	it := p.next(label)
 	if it.Is('"') && it.Start == label.End {

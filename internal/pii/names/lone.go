@@ -101,7 +101,7 @@ func (f *finder) nameOutweighs(c *chain, before cue) bool {
 	case w.has(dict.Quality) && after.Has(dict.Thing|dict.Being|dict.Quality) && !after.Has(dict.Function):
 		return false
 	case before.startsSentence:
-		return w.has(dict.MaleName|dict.FemaleName) && (next.Is(',') || next.Is('!') || before.Kind == lex.Word && before.dotted && f.endsText(c) || after.Has(dict.Verb) && !after.Has(dict.Thing))
+		return w.has(dict.MaleName|dict.FemaleName) && (next.Is(',') || next.Is('!') || f.isSignature(c) || after.Has(dict.Verb) && !after.Has(dict.Thing))
 	}
 	if w.isGiven() && before.capital && !before.quoted && (before.facts != 0 && !before.has(dict.Thing|dict.Being|dict.Quality|dict.Place|dict.OfMany) ||
 		w.has(dict.MaleName|dict.FemaleName) && before.has(dict.Being) && !before.has(dict.Thing)) {

@@ -12,10 +12,16 @@ import (
 // endsClause reports whether no word follows the name.
 func (f *finder) endsClause(c *chain) bool { return !lex.Next(f.text, c.End).Alnum() }
 
-// endsText tells a signature.
-func (f *finder) endsText(c *chain) bool {
-	it := lex.Next(f.text, c.End)
-	return it.Kind == lex.Edge || it.Is('.') && lex.Next(f.text, it.End).Kind == lex.Edge
+// isSignature tells the one word that follows a text's last sentence.
+func (f *finder) isSignature(c *chain) bool {
+	prev, next := lex.Prev(f.text, c.Start), lex.Next(f.text, c.End)
+	for i := 0; i < 2 && prev.Is('\n'); i++ {
+		prev = lex.Prev(f.text, prev.Start)
+	}
+	if next.Is('.') {
+		next = lex.Next(f.text, next.End)
+	}
+	return next.Kind == lex.Edge && (prev.Is('!') || prev.Is('?') || prev.Is('.') && lex.Before(f.text, prev.Start).Kind == lex.Word)
 }
 
 // petSuffixes are tried in order, the longer first.

@@ -39,7 +39,11 @@ type pass struct {
 
 // run appends the finds of the items that start between the two offsets.
 func (p *pass) run(dst []Span, from, to int) []Span {
-	dst = p.persons(dst, from, to)
+	return p.anchored(p.persons(dst, from, to), from, to)
+}
+
+// anchored is run for everything but names.
+func (p *pass) anchored(dst []Span, from, to int) []Span {
 	for at := from; ; {
 		it, role := anchors.Skim(p.text, at, to)
 		if it.Kind == lex.Edge {

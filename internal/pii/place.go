@@ -21,6 +21,9 @@ func (p *pass) placesStart(start int) int {
 		}
 		switch {
 		case it.Kind == lex.Digits && it.Len() == 6 && p.prev(it).Kind != lex.Digits:
+			if country := p.beforeComma(it.Start); p.is(country, "россия", "рф") {
+				return country.Start
+			}
 			return it.Start
 		case it.Kind != lex.Word:
 			return start

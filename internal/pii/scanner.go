@@ -107,20 +107,28 @@ func (s *Scanner) scanStretch(dst []Span, text string, whole stretch) []Span {
 // scanEdges leaves out an edge that the gap shares with the whole, since nothing has changed there.
 func (s *Scanner) scanEdges(dst []Span, text string, gap, whole stretch, edge int) []Span {
 	p := pass{Scanner: *s, text: text[gap.start:gap.end], base: gap.start}
-	tail := len(p.text) - edge
-	if tail <= 0 || tail <= edge && gap.start > whole.start && gap.end < whole.end {
-		return p.run(dst, 0, len(p.text))
+	left, right := gap.start > whole.start, gap.end < whole.end
+	head, tail := edgesOf(p.text, reach, left, right)
+	dst = p.persons(p.persons(dst, 0, head), tail, len(p.text))
+	head, tail = edgesOf(p.text, edge, left, right)
+	return p.anchored(p.anchored(dst, 0, head), tail, len(p.text))
+}
+
+// edgesOf gives the offsets up to which and from which a text is read again.
+func edgesOf(text string, edge int, left, right bool) (head, tail int) {
+	if left {
+		head = edge
 	}
-	for tail < len(p.text) && !utf8.RuneStart(p.text[tail]) {
+	if tail = len(text); right {
+		tail -= edge
+	}
+	if tail <= head {
+		return len(text), len(text)
+	}
+	for tail < len(text) && !utf8.RuneStart(text[tail]) {
 		tail++
 	}
-	if gap.start > whole.start {
-		dst = p.run(dst, 0, edge)
-	}
-	if gap.end < whole.end {
-		dst = p.run(dst, lex.Next(p.text, tail).End, len(p.text))
-	}
-	return dst
+	return head, lex.Next(text, tail).End
 }
 
 func appendGaps(gaps []stretch, in stretch, spans []Span) []stretch {

@@ -7,7 +7,10 @@ import (
 
 // guess gives the name that grows from a word, if the word and its surroundings show one.
 func (f *finder) guess(it lex.Item, ending trait) Name {
-	facts := dict.Find(it.In(f.text))
+	var facts dict.Facts
+	if isCyrillic(it.In(f.text)) {
+		facts = dict.Find(it.In(f.text))
+	}
 	if !f.mayStartName(it, facts, ending) {
 		return Name{}
 	}
@@ -97,6 +100,9 @@ func (f *finder) mayBeMisread(it lex.Item, facts dict.Facts) bool {
 		return part{text: word}.style() == lex.Title
 	}
 	if facts.Has(dict.Place | dict.Quality | dict.Function) {
+		return false
+	}
+	if prev := lex.Prev(f.text, it.Start); prev.Kind == lex.Word && prev.Len() > len("жа") && words.ByStart(prev.In(f.text)) == 0 {
 		return false
 	}
 	before := f.cueBefore(it.Start)

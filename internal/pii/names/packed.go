@@ -82,11 +82,17 @@ func packedInitials(text string, humps []part) Name {
 		if isInitial(surname.text) {
 			surname, letters = humps[2], text[humps[0].Start:humps[1].End]
 		}
-		if len(letters) == len("ИО") && mayBeInitials(letters) && isPlainSurname(surname) {
+		if len(letters) == len("ИО") && mayBeInitials(letters) && (isPlainSurname(surname) || surname == humps[0] && isRareInCode(surname)) {
 			return Name{humps[0].Start, humps[2].End, Initials}
 		}
 	}
 	return Name{}
+}
+
+// isRareInCode tells «Шпак» and «Дзюба» from the clipped words of identifiers, such as «Тек» and «Док».
+func isRareInCode(p part) bool {
+	letters := lex.Letters(p.text)
+	return p.mayBeRareSurname() && (p.facts() == dict.Being || p.facts() == 0 && letters > 4 && letters < 8)
 }
 
 // Unpack puts spaces between the words of a name that is joined by «_», «+», a comma, hyphens or nothing.

@@ -52,8 +52,13 @@ func skim(text string, at, limit int, guess bool) lex.Item {
 			continue
 		}
 		start, sketch := at, dict.EmptySketch
-		for ; at+1 < len(text) && text[at]&0xFE == 0xD0 && text[at+1]&0xC0 == 0x80; at += 2 {
-			sketch = sketch.With(letterCodes[text[at]&1<<6|text[at+1]&0x3F])
+		for ; at+1 < len(text); at += 2 {
+			pair := text[at : at+2]
+			letter := (uint(pair[0]) | uint(pair[1])<<8) ^ 0x80D0
+			if letter&0xC0FE != 0 {
+				break
+			}
+			sketch = sketch.With(letterCodes[(letter<<6|letter>>8)&0x7F])
 		}
 		if at == start || at < len(text) && text[at] >= 'A' {
 			it := lex.Next(text, start)
@@ -67,9 +72,11 @@ func skim(text string, at, limit int, guess bool) lex.Item {
 		switch length := at - start; {
 		case !small && (guess || length <= len("ИО") || hasHump(text[start:at])),
 			length > len("ио") && (mayHaveEnding(sketch) || small && sketch.MayBeName()),
+			length == len("ио") && start > 0 && text[start-1] == '_',
 			length == len("и") && at+1 < len(text) && (text[at] == '.' || text[at+1] == '.' || text[at] == '-' || text[at] == '+'):
 			return lex.Item{Start: start, End: at, Kind: lex.Word}
 		}
+		at++ // the byte after the word is no letter
 	}
 	return lex.Item{Start: limit, End: limit}
 }

@@ -17,7 +17,7 @@ var floors = [][]string{
 	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe", "relay", "metrics"},
 	{"egress", "guard", "query", "survey", "gate"},
 	{"dispatch", "tools", "manage", "draft", "search"},
-	{"mcpserver", "admin", "bridge", "webguard"},
+	{"mcpserver", "admin", "bridge", "llmproxy", "webguard"},
 	{"app", "cli", "onecsim", "winservice"},
 }
 
@@ -25,6 +25,7 @@ var floors = [][]string{
 var onlyImports = map[string][]string{
 	// A transport has no way to data but a value that egress made.
 	"mcpserver": {"call", "egress", "bridge"},
+	"llmproxy":  {"call", "egress", "token"},
 	"bridge":    {"roots"},
 	"admin":     {"call", "access", "manage", "rules", "operation", "draft", "recipe"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
@@ -84,8 +85,8 @@ func TestImportGraph(t *testing.T) {
 
 // onlyWrittenIn holds the code that can send something, and the folders or files that may have it.
 var onlyWrittenIn = map[string][]string{
-	`http\.(NewRequest|Post|Get|Head)\w*\(|net\.Dial`: {"odata/client.go", "odata/pool.go", "gate/", "bridge/", "mcpserver/mcptest/", "upstream/"},
-	`http\.Method(Post|Put|Patch|Delete)`:             {"gate/", "admin/", "mcpserver/", "bridge/", "onecsim/", "webguard/", "upstream/"},
+	`http\.(NewRequest|Post|Get|Head)\w*\(|net\.Dial`: {"odata/client.go", "odata/pool.go", "gate/", "bridge/", "mcpserver/mcptest/", "llmproxy/ollama.go", "upstream/"},
+	`http\.Method(Post|Put|Patch|Delete)`:             {"gate/", "admin/", "mcpserver/", "bridge/", "onecsim/", "webguard/", "llmproxy/exchange.go", "upstream/"},
 	`\.(Admit|Send)\(ctx`:                             {"draft/apply.go"},
 	`\.Write\(ctx, [^f]`:                              {"gate/"},
 }

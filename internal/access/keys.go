@@ -70,7 +70,7 @@ func Keys(ctx context.Context, q store.Querier, holder User) (found []Key, err e
 		found = append(found, k)
 		return err
 	}, `SELECT id, kind, title, issued_by, issued_by_owner, created_at, expires_at, revoked_at
-		FROM user_keys WHERE user_id = $1 ORDER BY created_at, id`, holder.ID)
+		FROM user_keys WHERE user_id = $1 AND kind NOT IN `+hiddenKinds+` ORDER BY created_at, id`, holder.ID)
 	return found, err
 }
 

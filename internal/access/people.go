@@ -32,11 +32,12 @@ type People struct {
 	store  *store.Store
 	trust  config.Trust
 	hashes seal.Hasher
+	logins seal.Box
 }
 
 // New returns the people in the store.
 func New(s *store.Store, trust config.Trust) *People {
-	return &People{store: s, trust: trust, hashes: s.Keys.Hasher("user-key")}
+	return &People{store: s, trust: trust, hashes: s.Keys.Hasher("user-key"), logins: s.Keys.Box("user-login")}
 }
 
 // BearerKey gives the key in the request's Authorization header, or "".

@@ -1,7 +1,7 @@
 // Package admin serves the JSON API under /web/admin/.
 //
 // It turns requests into calls on [manage.Service], and has no policy of its
-// own. Checking Origin and Host is left to whoever mounts it.
+// own. It takes the console's cookie too, so whoever mounts it must refuse other sites' requests.
 package admin
 
 import (
@@ -33,6 +33,7 @@ var (
 		errMethod.Code:           http.StatusMethodNotAllowed,
 		manage.ErrInvalid.Code:   http.StatusBadRequest,
 		manage.ErrForbidden.Code: http.StatusForbidden,
+		manage.ErrMustEnrol.Code: http.StatusForbidden,
 		manage.ErrNotFound.Code:  http.StatusNotFound,
 		manage.ErrExists.Code:    http.StatusConflict,
 		manage.ErrConflict.Code:  http.StatusConflict,
@@ -79,7 +80,7 @@ func (a *api) handler(route methods) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		actor, err := a.people.Authenticate(r.Context(), access.BearerKey(r), access.AdminKey)
+		actor, err := a.authenticate(r)
 		e, found := route[r.Method]
 		var answer any
 		switch {
@@ -96,12 +97,22 @@ func (a *api) handler(route methods) http.HandlerFunc {
 		default:
 			answer, err = e.serve(request{r, actor})
 		}
-		if err != nil {
+		if file, ok := answer.(download); ok && err == nil {
+			a.send(w, r, file)
+		} else if err != nil {
 			a.fail(w, r, err)
 		} else {
 			a.reply(w, r, e.status, answer)
 		}
 	}
+}
+
+// authenticate looks at the console's cookie only if no key was sent.
+func (a *api) authenticate(r *http.Request) (call.Caller, error) {
+	if r.Header.Get("Authorization") == "" {
+		return a.people.Authenticate(r.Context(), access.Cookie(r, access.SessionCookie), access.SessionKey)
+	}
+	return a.people.Authenticate(r.Context(), access.BearerKey(r), access.AdminKey)
 }
 
 func (a *api) fail(w http.ResponseWriter, r *http.Request, err error) {

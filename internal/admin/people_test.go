@@ -139,7 +139,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{400, "POST users/analyst/keys", `{"kind":"chat","expires_at":"31.01.2999"}`, "2030-01-31"},
 		{400, "POST users/analyst/keys", `{"kind":"chat","expires_at":"2001-01-01"}`, "future"},
 		{400, "POST users/analyst/keys", `{"kind":"chat","expires_at":"9999-12-31T23:00:00-05:00"}`, "9999"},
-		{400, "GET audit?tokn=a", ``, "sha256, token"},
+		{400, "GET audit?tokn=a", ``, "sha256, to, token"},
 		{400, "GET audit?token=", ``, "with a value"},
 		{400, "GET audit?token=PERSON", ``, "whole token"},
 		{400, "GET audit?sha256=abc", ``, "64 hexadecimal"},

@@ -52,7 +52,7 @@ const get, post, put, patch, remove = http.MethodGet, http.MethodPost, http.Meth
 
 func (a *api) routes() map[string]methods {
 	all := baseRoutes(a.service)
-	for _, more := range []func(*manage.Service) map[string]methods{peopleRoutes, recordRoutes, writeRoutes, upstreamRoutes} {
+	for _, more := range []func(*manage.Service) map[string]methods{peopleRoutes, signInRoutes, checkRoutes, auditRoutes, recordRoutes, writeRoutes, upstreamRoutes} {
 		maps.Copy(all, more(a.service))
 	}
 	return all
@@ -137,12 +137,8 @@ func peopleRoutes(s *manage.Service) map[string]methods {
 		},
 		"users/{name}/keys": {
 			get: list("keys", func(r request) ([]manage.KeyInfo, error) { return s.Keys(r.Context(), r.actor, r.name()) }),
-			post: withBody(s, manage.KeyAdd, http.StatusCreated, func(r request, b keyBody) (any, error) {
-				expiry, err := readExpiry(b.ExpiresAt)
-				if err != nil {
-					return nil, err
-				}
-				return s.AddKey(r.Context(), r.actor, r.name(), manage.NewKey{Kind: b.Kind, Title: b.Title, ExpiresAt: expiry})
+			post: keyIssue(s, manage.KeyAdd, func(r request, k manage.NewKey) (manage.IssuedKey, error) {
+				return s.AddKey(r.Context(), r.actor, r.name(), k)
 			}),
 		},
 		"users/{name}/keys/{id}": {
@@ -181,19 +177,6 @@ func recordRoutes(s *manage.Service) map[string]methods {
 			remove: deletion(func(r request) error {
 				_, err := s.InstallLicense(r.Context(), r.actor, "")
 				return err
-			}),
-		},
-		"audit": {
-			get: withInput(s, manage.AuditSearch, http.StatusOK, func(r request) (any, error) {
-				var q manage.AuditQuery
-				err := readQuery(r.URL.RawQuery, parameters{
-					"token": &q.Token, "sha256": &q.SHA256, "tool": &q.Tool, "user": &q.User,
-					"base": &q.Base, "outcome": &q.Outcome, "limit": &q.Limit, "before": &q.Before,
-				})
-				if err != nil {
-					return nil, err
-				}
-				return s.Audit(r.Context(), r.actor, q)
 			}),
 		},
 		"erase": {

@@ -29,6 +29,8 @@ const (
 type Demo struct {
 	// Keys holds each user's keys by kind. Users are named after their roles.
 	Keys map[access.KeyKind]map[string]string
+	// LoginPaths hold each user's sign-in link, which follows the gateway's URL.
+	LoginPaths map[string]string
 	// Bases are the simulators, by the id of their base.
 	Bases map[string]DemoBase
 	// Upstream is a simulated MCP server with a query tool and a code tool.
@@ -49,7 +51,7 @@ type DemoBase struct {
 // enters them and the users in the store.
 // Keys rest hashed, so each start issues new ones; the earlier ones keep working.
 func (g *Gateway) StartDemo(ctx context.Context, today time.Time) (*Demo, error) {
-	demo := &Demo{Keys: map[access.KeyKind]map[string]string{}, Bases: map[string]DemoBase{}, today: today}
+	demo := &Demo{Keys: map[access.KeyKind]map[string]string{}, LoginPaths: map[string]string{}, Bases: map[string]DemoBase{}, today: today}
 	// A second demo would point the first one's bases at its own simulators.
 	demo.lock = flock.New(filepath.Join(g.Folder, "demo.lock"))
 	if locked, err := demo.lock.TryLock(); err != nil {
@@ -169,6 +171,11 @@ func (g *Gateway) addDemoUsers(ctx context.Context, demo *Demo) error {
 		if err != nil {
 			return err
 		}
+		link, err := g.Manage.DemoLink(ctx, role)
+		if err != nil {
+			return err
+		}
+		demo.LoginPaths[role] = link.Path
 		for _, kind := range kinds {
 			issued, err := g.Manage.AddKey(ctx, manage.Operator(), role, manage.NewKey{Kind: kind, Title: "demo"})
 			if err != nil {

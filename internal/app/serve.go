@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"runtime/debug"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -61,16 +60,26 @@ func (g *Gateway) Listen() (listener net.Listener, url string, err error) {
 	if scheme == "http" && !address.IP.IsLoopback() {
 		g.log.Warn("listening beyond loopback without TLS: keys travel in clear unless a reverse proxy encrypts them")
 	}
-	switch {
-	case g.settings.PublicURL != "":
-		url = strings.TrimRight(g.settings.PublicURL, "/")
-	case address.IP.IsUnspecified():
-		url = scheme + "://127.0.0.1:" + strconv.Itoa(address.Port)
-	default:
-		url = scheme + "://" + address.String()
+	g.url = g.urlAt(scheme, address.String())
+	return listener, g.url, nil
+}
+
+// ExpectedURL is where a gateway with these settings would be reached, for a command that does not listen.
+func (g *Gateway) ExpectedURL() string {
+	if g.settings.TLSCert != "" {
+		return g.urlAt("https", g.settings.Listen)
 	}
-	g.url = url
-	return listener, url, nil
+	return g.urlAt("http", g.settings.Listen)
+}
+
+func (g *Gateway) urlAt(scheme, address string) string {
+	if g.settings.PublicURL != "" {
+		return strings.TrimRight(g.settings.PublicURL, "/")
+	}
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		address = "127.0.0.1:" + port
+	}
+	return scheme + "://" + address
 }
 
 // Serve answers on the listener until ctx ends, then lets the calls and writes in flight finish.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"strconv"
 	"strings"
+	"time"
 
 	"zavesa/internal/store"
 	"zavesa/internal/token"
@@ -16,6 +17,10 @@ const findingsPerPage = 20_000
 // A Query selects records. What is left empty does not narrow it.
 type Query struct {
 	User, Base, Tool, Outcome string
+	// Rule selects the records with a finding of it.
+	Rule string
+	// From is the first moment of the period, and To the first after it.
+	From, To time.Time
 	// Tokens selects the records that hold any of them.
 	Tokens []token.Token
 	// Before continues from [Page.Next].
@@ -54,6 +59,8 @@ func (t *Trail) Search(ctx context.Context, q Query) (Page, error) {
 	return page, err
 }
 
+var literally = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
+
 func (q Query) conditions() (where string, args []any) {
 	bind := func(value any) string {
 		args = append(args, value)
@@ -70,10 +77,21 @@ func (q Query) conditions() (where string, args []any) {
 	if q.Before > 0 {
 		all = append(all, "seq < "+bind(q.Before))
 	}
+	if !q.From.IsZero() {
+		all = append(all, "at >= "+bind(q.From.UnixMilli()))
+	}
+	if !q.To.IsZero() {
+		all = append(all, "at < "+bind(q.To.UnixMilli()))
+	}
+	findingsLike := func(pattern string) string { return "findings LIKE " + bind(pattern) + " ESCAPE '!'" }
+	if q.Rule != "" {
+		rule := literally.Replace(q.Rule) + " %"
+		all = append(all, "("+findingsLike(rule)+" OR "+findingsLike("%\n"+rule)+")")
+	}
 	if len(q.Tokens) > 0 {
 		either := make([]string, len(q.Tokens))
 		for i, t := range q.Tokens {
-			either[i] = "findings LIKE " + bind("%"+strings.ReplaceAll(t.String(), "_", "!_")+"%") + " ESCAPE '!'"
+			either[i] = findingsLike("%" + literally.Replace(t.String()) + "%")
 		}
 		all = append(all, "("+strings.Join(either, " OR ")+")")
 	}

@@ -38,7 +38,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(), demoCommand(), connectCommand(), maskCommand(), scanCommand(), leaksCommand(), wrapCommand(), revealCommand(),
 		backupCommand(), restoreCommand(), moveCommand(), eraseCommand(), doctorCommand(), serviceCommand(), versionCommand(),
-		group("user", "Manage users directly in the store", userAddCommand()),
+		group("user", "Manage users directly in the store", userAddCommand(), userResetCommand()),
 		group("key", "Manage keys directly in the store", keyAddCommand()),
 		group("audit", "Work with the audit trail", auditVerifyCommand()),
 	)

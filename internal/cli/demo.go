@@ -59,8 +59,13 @@ func demoCommand() *cobra.Command {
 }
 
 func printDemoJSON(out io.Writer, url string, demo *app.Demo) error {
+	logins := map[string]string{}
+	for role, path := range demo.LoginPaths {
+		logins[role] = url + path
+	}
 	return printJSON(out, demoReady{
 		URL: url, AssistantKeys: demo.Keys[access.AssistantKey], AdminKeys: demo.Keys[access.AdminKey], ChatKeys: demo.Keys[access.ChatKey],
+		LoginURLs: logins,
 	})
 }
 
@@ -95,6 +100,9 @@ To see what 1C itself answers:
   curl -u %[4]s:%[5]s '%[6]s/odata/standard.odata/Catalog_ФизическиеЛица?$top=1&$format=json'
 
 For every role's keys, start the demo with --json.
+
+Or open the console. Each link signs in as its role while this demo runs:
+
 `
 )
 
@@ -106,5 +114,10 @@ func printDemo(out io.Writer, url string, demo *app.Demo) error {
 	adminKeys := demo.Keys[access.AdminKey]
 	_, err := fmt.Fprintf(out, demoSteps, url, adminKeys["accountant"], adminKeys["auditor"],
 		app.DemoUser, app.DemoPassword, demo.Bases["demo-prod"].URL)
+	for _, role := range access.BuiltInRoles() {
+		if path, enabled := demo.LoginPaths[role]; enabled {
+			fmt.Fprintf(out, "  %-11s %s%s\n", role, url, path)
+		}
+	}
 	return err
 }

@@ -36,6 +36,29 @@ func userAddCommand() *cobra.Command {
 	return cmd
 }
 
+func userResetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "reset NAME",
+		Short:   "Erase a user's password and second factor, and print a one-time link for setting a new password",
+		Example: "  zavesa user reset chief",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+				link, err := gateway.Manage.ResetSignIn(ctx, manage.Operator(), args[0])
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.ErrOrStderr(), "The link works once, until %s. If the gateway has another address, change its start.\n",
+					link.ExpiresAt.Local().Format("2006-01-02 15:04"))
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), gateway.ExpectedURL()+link.Path)
+				return err
+			})
+		},
+	}
+	addListenFlag(cmd)
+	return cmd
+}
+
 func keyAddCommand() *cobra.Command {
 	var kind, title string
 	var lifetime time.Duration

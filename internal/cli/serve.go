@@ -11,12 +11,14 @@ import (
 )
 
 const firstStart = `
-There is no owner yet. In another terminal, as this OS user, run:
+There is no owner yet. Open this link to create one; it works once, for a day:
+
+  %[2]s
+
+Without a browser, run in another terminal, as this OS user:
 
   zavesa user add NAME --role owner --data %[1]s
   zavesa key add NAME --kind admin --data %[1]s
-
-Then add a base with that key: POST %[2]s/web/admin/onec (see the README).
 `
 
 // advice comes at every start: the store may have been made by another command.
@@ -44,7 +46,11 @@ func serveCommand() *cobra.Command {
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "Zavesa is serving at %s (MCP at /mcp), with its data in %s\n", url, gateway.Folder)
 				if !hasOwner {
-					fmt.Fprintf(cmd.OutOrStdout(), firstStart, shellWord(gateway.Folder), url)
+					link, err := gateway.Manage.SetupLink(ctx)
+					if err != nil {
+						return err
+					}
+					fmt.Fprintf(cmd.OutOrStdout(), firstStart, shellWord(gateway.Folder), url+link.Path)
 				}
 				fmt.Fprint(cmd.OutOrStdout(), advice)
 				return gateway.Serve(ctx, listener)

@@ -11,9 +11,17 @@ type Action struct {
 	name  string
 	needs []call.Permission
 	base  string
+	// open, if set, stands in for the permissions.
+	open audience
 }
 
-func action(name string, needs ...call.Permission) Action { return Action{name: name, needs: needs} }
+// actionNames tells people's actions from assistants' calls in the audit.
+var actionNames = map[string]bool{}
+
+func action(name string, needs ...call.Permission) Action {
+	actionNames[name] = true
+	return Action{name: name, needs: needs}
+}
 
 // on names the base that the action is about. What cannot be an id names none.
 func (a Action) on(id string) Action {
@@ -32,6 +40,9 @@ var (
 	BaseDelete   = action("base.delete", call.SettingsManage)
 	BaseReadOnly = action("base.read_only", call.SettingsManage, liftingRight)
 	BaseLeaks    = action("base.leaks", call.SettingsManage)
+	BaseTest     = action("base.test", call.SettingsManage)
+	BaseSample   = action("base.sample", call.SettingsManage)
+	SwitchRead   = action("base.read", call.SettingsManage, liftingRight)
 
 	RuleRead   = action("rule.read", call.SettingsManage)
 	RuleAdd    = action("rule.add", call.SettingsManage)
@@ -75,5 +86,8 @@ var (
 	LicenseInstall = action("license.install", call.BillingManage)
 
 	AuditSearch = action("audit.search", call.AuditRead)
+	AuditVerify = action("audit.verify", call.AuditRead)
+	AuditExport = action("audit.export", call.AuditRead)
+	AuditReport = action("audit.report", call.AuditRead)
 	DataReveal  = action("reveal", call.DataReveal)
 )

@@ -1,16 +1,11 @@
 package manage
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"slices"
-	"strings"
 	"time"
 
-	"zavesa/internal/access"
 	"zavesa/internal/audit"
 	"zavesa/internal/call"
 	"zavesa/internal/seal"
@@ -65,37 +60,22 @@ type AuditFinding struct {
 
 // Audit gives a page of the records of the actor's bases, and of those that have no base.
 func (s *Service) Audit(ctx context.Context, actor call.Caller, q AuditQuery) (AuditPage, error) {
-	page, err := answer(ctx, s.read, actor, AuditSearch, func(a *attempt) (AuditPage, error) { return a.search(ctx, q) })
-	if err != nil || q.SHA256 == "" {
-		return page, err
-	}
-	// A search by hash tests a guess at a value, so it leaves a trace.
-	return answer(ctx, s.change, actor, AuditSearch, func(a *attempt) (AuditPage, error) {
-		a.detail = "by sha256"
-		return page, nil
+	return answer(ctx, s.read, actor, AuditSearch, func(a *attempt) (page AuditPage, err error) {
+		query, possible, err := a.auditQuery(ctx, q)
+		if possible && err == nil {
+			page, err = a.search(ctx, query)
+		}
+		// A search by hash tests a guess at a value, so it leaves a trace.
+		if a.detail = q.guess(); err != nil || a.detail == "" {
+			return page, err
+		}
+		return page, a.recordRead(ctx, nil)
 	})
 }
 
-func (a *attempt) search(ctx context.Context, q AuditQuery) (page AuditPage, err error) {
-	tokens, err := a.soughtTokens(ctx, q)
-	if err != nil {
-		return page, err
-	}
-	if q.Limit < 0 || q.Limit > maxPage || q.Before < 0 {
-		return page, ErrInvalid.Saying(`limit must be from 1 to %d, and before the "next" of the previous page`, maxPage)
-	}
-	if len(tokens) == 0 && (q.Token != "" || q.SHA256 != "") {
-		return page, nil
-	}
-	if user, err := access.FindUser(ctx, a.q, q.User); err == nil {
-		q.User = user.Name
-	} else if !errors.Is(err, access.ErrNotFound) {
-		return page, err
-	}
-	found, err := a.Trail.Search(ctx, audit.Query{
-		User: q.User, Base: tidy(q.Base), Tool: strings.TrimSpace(q.Tool), Outcome: tidy(q.Outcome), Tokens: tokens,
-		Before: q.Before, Limit: cmp.Or(q.Limit, defaultPage), Visible: a.actor.Sees,
-	})
+func (a *attempt) search(ctx context.Context, q audit.Query) (page AuditPage, err error) {
+	q.Visible = a.actor.Sees
+	found, err := a.Trail.Search(ctx, q)
 	if err != nil {
 		return page, err
 	}
@@ -108,36 +88,13 @@ func (a *attempt) search(ctx context.Context, q AuditQuery) (page AuditPage, err
 				return page, err
 			}
 		}
-		page.Events = append(page.Events, AuditEvent{e.Seq, e.Time, e.User, e.Role, e.Base, e.Tool, e.Outcome, e.Detail, findings})
+		page.Events = append(page.Events, shownEvent(e, findings))
 	}
 	return page, nil
 }
 
-// soughtTokens gives the tokens that fit both the query's token and its hash.
-func (a *attempt) soughtTokens(ctx context.Context, q AuditQuery) (tokens []token.Token, err error) {
-	if q.SHA256 != "" {
-		if !a.actor.Can(call.AuditHashes) {
-			return nil, forbidden("a search by sha256 needs audit.hashes: search by token, or ask an auditor")
-		}
-		digest, err := hex.DecodeString(strings.TrimSpace(q.SHA256))
-		if err != nil || len(digest) != sha256.Size {
-			return nil, ErrInvalid.Saying("sha256 must be 64 hexadecimal digits: the digest of the value's UTF-8 bytes")
-		}
-		if tokens, err = a.Vault.TokensOf(ctx, [sha256.Size]byte(digest)); err != nil {
-			return nil, err
-		}
-	}
-	if q.Token == "" {
-		return tokens, nil
-	}
-	t, ok := token.Parse("[" + strings.ToUpper(strings.Trim(q.Token, "[] \t\r\n")) + "]")
-	if !ok {
-		return nil, ErrInvalid.Saying("token must be one whole token, such as PERSON_7K2M9QX4AB, with or without its brackets")
-	}
-	if vault.IsHidden(t) || q.SHA256 != "" && !slices.Contains(tokens, t) {
-		return nil, nil
-	}
-	return []token.Token{t}, nil
+func shownEvent(e audit.Event, findings []AuditFinding) AuditEvent {
+	return AuditEvent{e.Seq, e.Time, e.User, e.Role, e.Base, e.Tool, e.Outcome, e.Detail, findings}
 }
 
 // show remembers in hashes what it has asked the vault.

@@ -1,5 +1,16 @@
 package manage
 
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"zavesa/internal/call"
+	"zavesa/internal/odata"
+)
+
 // A Stage is one thing that must work for a base to be read.
 type Stage string
 
@@ -27,4 +38,91 @@ type Connection struct {
 	Sets   int    `json:"sets"`
 	Cause  string `json:"cause,omitempty"`
 	Remedy string `json:"remedy,omitempty"`
+}
+
+// stages has words from the causes with which package odata explains a failure at each.
+var stages = []struct {
+	Step
+	signs []string
+}{
+	{Step{Stage: Reachable, Title: "Сервер отвечает"}, []string{
+		"DNS", "соединиться", "Сертификат", "защищённое соединение", "ответ HTTP", "отведённое время", "оборвалась",
+		"перенаправляет", "недоступна", "отменён", "адрес публикации", "свободного сеанса", "ещё загружается",
+	}},
+	{Step{Stage: SignedIn, Title: "1С принимает имя и пароль"}, []string{"пароль", "запретил доступ", "веб-страница"}},
+	{Step{Stage: Published, Title: "Интерфейс OData опубликован"}, []string{"нет интерфейса OData", "описание базы"}},
+	{Step{Stage: Exposed, Title: "В OData включены объекты"}, []string{"ни одного объекта"}},
+}
+
+// toAdministrator rewords a remedy that was written for an assistant's user.
+var toAdministrator = strings.NewReplacer(
+	"Попросите администратора шлюза ", "Нужно ", "Попросите администратора 1С ", "В 1С нужно ", "Попросите администратора ", "Нужно ",
+)
+
+// TestBase connects to a saved base afresh. A base that fails is not an error.
+func (s *Service) TestBase(ctx context.Context, actor call.Caller, id string) (Connection, error) {
+	const patience = time.Minute
+	return answer(ctx, s.read, actor, BaseTest.on(id), func(a *attempt) (Connection, error) {
+		base, err := a.findBase(ctx)
+		if err != nil {
+			return Connection{}, err
+		}
+		// The gateway's own pool remembers schemas and failures.
+		pool := odata.NewPool(odata.DefaultLimits())
+		defer pool.Close()
+		asking, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		c := connect(asking, pool.Client(base.Endpoint()))
+		if a.detail = "passed"; c.OK {
+			a.Pool.Client(base.Endpoint()).Refresh()
+		} else {
+			a.detail = "failed"
+		}
+		return c, a.recordRead(ctx, nil)
+	})
+}
+
+// connect also reads a row, since the schema may come from memory.
+func connect(ctx context.Context, client *odata.Client) Connection {
+	schema, err := client.Schema(ctx)
+	if err != nil {
+		return failedAt(stageOf(err, Published), err)
+	}
+	// A set that is closed to the 1C user still shows that 1C answers.
+	if _, err := client.Rows(ctx, odata.Query{Set: schema.Sets()[0], Top: 1}); stageOf(err, "") != "" {
+		return failedAt(stageOf(err, ""), err)
+	}
+	c := Connection{OK: true, Sets: len(schema.Sets())}
+	for _, stage := range stages {
+		c.Steps = append(c.Steps, Step{Stage: stage.Stage, Title: stage.Title, Passed: true})
+	}
+	return c
+}
+
+func stageOf(err error, otherwise Stage) Stage {
+	if refusal, ok := errors.AsType[*call.Refusal](err); ok {
+		for _, stage := range stages {
+			if slices.ContainsFunc(stage.signs, func(sign string) bool { return strings.Contains(refusal.Cause, sign) }) {
+				return stage.Stage
+			}
+		}
+	}
+	return otherwise
+}
+
+func failedAt(failed Stage, err error) Connection {
+	c := Connection{Cause: "Описание базы ($metadata) не удалось прочитать.", Remedy: "Повторите проверку позже."}
+	if refusal, ok := errors.AsType[*call.Refusal](err); ok {
+		c.Cause, c.Remedy = refusal.Cause, toAdministrator.Replace(refusal.Remedy)
+	}
+	before := true
+	for _, stage := range stages {
+		step := stage.Step
+		step.Failed = step.Stage == failed
+		before = before && !step.Failed
+		// A web server that has no publication asks for no password.
+		step.Passed = before && (step.Stage != SignedIn || failed != Published)
+		c.Steps = append(c.Steps, step)
+	}
+	return c
 }

@@ -81,7 +81,22 @@ func (s *Service) Draft(ctx context.Context, actor call.Caller, id string) (Draf
 		if base, err := a.Bases.GetIn(ctx, a.q, d.Base); err == nil {
 			view.Production, view.ReadOnly = base.Production, base.SafeReadOnly
 		}
+		if view.WhyNot, err = a.whyNotApprove(ctx, &d); err != nil {
+			return view, err
+		}
+		view.MayApprove = view.WhyNot == nil
 		return view, a.recordRead(ctx, nil)
+	})
+}
+
+// DraftState gives a draft's state alone, and leaves no record.
+func (s *Service) DraftState(ctx context.Context, actor call.Caller, id string) (draft.State, error) {
+	return answer(ctx, s.read, actor, DraftRead, func(a *attempt) (draft.State, error) {
+		d, err := a.findDraft(ctx, id)
+		if d.Overdue() {
+			return draft.Expired, err
+		}
+		return d.State, err
 	})
 }
 
@@ -89,20 +104,7 @@ func (s *Service) Draft(ctx context.Context, actor call.Caller, id string) (Draf
 func (s *Service) Approve(ctx context.Context, actor call.Caller, id string) (draft.Summary, error) {
 	defer s.deps.Drafts.Wake()
 	return s.decide(ctx, actor, DraftApprove, id, func(a *attempt, d *draft.Draft) (draft.State, error) {
-		if d.State != draft.Pending || d.Overdue() {
-			return "", wrongState(d)
-		}
-		if len(d.Content.Writes) == 0 {
-			return "", ErrConflict.Saying("the draft is damaged in the store: reject it")
-		}
-		if err := a.Drafts.Pass(ctx, a.tx, d.Content); err != nil {
-			return "", fromGate(err)
-		}
-		base, err := a.findBase(ctx)
-		if err == nil && base.Production && !base.SelfApproval && d.AuthorID == a.actor.UserID {
-			err = forbidden("on a production base a draft is approved by another person than its author: ask a colleague, or the owner to set self_approval")
-		}
-		return draft.Approved, err
+		return draft.Approved, a.mayApprove(ctx, a.tx, d)
 	})
 }
 

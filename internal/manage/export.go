@@ -1,5 +1,21 @@
 package manage
 
+import (
+	"context"
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/audit"
+	"zavesa/internal/call"
+)
+
 // A Format is a kind of file that the audit is exported to, and its extension.
 type Format string
 
@@ -15,4 +31,99 @@ func (f Format) ContentType() string {
 		return "text/csv; charset=utf-8"
 	}
 	return "application/jsonl; charset=utf-8"
+}
+
+// ExportAudit writes all that the query selects, newest first. It calls open once the export is
+// allowed and recorded: an error before that is a refusal, and one after it means a file cut short.
+func (s *Service) ExportAudit(ctx context.Context, actor call.Caller, q AuditQuery, format Format, open func() io.Writer) error {
+	var more bool
+	query, err := answer(ctx, s.read, actor, AuditExport, func(a *attempt) (query audit.Query, err error) {
+		if format != CSV && format != JSONLines {
+			return query, ErrInvalid.Saying("format must be csv or jsonl")
+		}
+		q.Limit = maxPage
+		if query, more, err = a.auditQuery(ctx, q); err != nil {
+			return query, err
+		}
+		a.detail = strings.TrimSpace("format=" + string(format) + describePeriod(q.From, q.To) + " " + q.guess())
+		return query, a.recordRead(ctx, nil)
+	})
+	if err != nil {
+		return err
+	}
+	out, write := open(), writeJSONLines
+	if format == CSV {
+		// Without the mark Excel reads the file as Windows-1251.
+		_, err = io.WriteString(out, "\uFEFF"+strings.Join(csvHeader, ";")+"\r\n")
+		write = writeCSV
+	}
+	// Page by page, a slow reader holds no connection to the store, and loses the export with the right.
+	for more && err == nil {
+		var page AuditPage
+		if page, err = answer(ctx, s.read, actor, AuditExport, func(a *attempt) (AuditPage, error) { return a.search(ctx, query) }); err == nil {
+			err = write(out, page.Events)
+		}
+		query.Before, more = page.Next, page.Next != 0
+	}
+	return err
+}
+
+func describePeriod(from, to time.Time) (detail string) {
+	if !from.IsZero() {
+		detail += " from=" + from.Format(time.RFC3339)
+	}
+	if !to.IsZero() {
+		detail += " to=" + to.Format(time.RFC3339)
+	}
+	return detail
+}
+
+func writeJSONLines(out io.Writer, events []AuditEvent) error {
+	lines := jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))
+	for _, e := range events {
+		if err := json.MarshalEncode(lines, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var csvHeader = []string{
+	"Запись", "Время", "Пояс", "Пользователь", "Роль", "База", "Действие", "Исход", "Подробности", "Правило", "Токен", "SHA-256",
+}
+
+// writeCSV writes a row a finding: a call's thousands would not fit into a cell.
+func writeCSV(out io.Writer, events []AuditEvent) error {
+	rows := csv.NewWriter(out)
+	rows.Comma, rows.UseCRLF = ';', true
+	for _, e := range events {
+		if len(e.Findings) == 0 {
+			e.Findings = []AuditFinding{{}}
+		}
+		at := e.Time.Local()
+		seq, clock, zone := strconv.FormatInt(e.Seq, 10), at.Format("02.01.2006 15:04:05"), "UTC"+at.Format("-07:00")
+		for _, f := range e.Findings {
+			row := []string{seq, clock, zone, e.User, e.Role, e.Base, e.Tool, e.Outcome, e.Detail, f.Rule, f.Token, f.SHA256}
+			for i, cell := range row {
+				row[i] = asText(cell)
+			}
+			if err := rows.Write(row); err != nil {
+				return err
+			}
+		}
+	}
+	rows.Flush()
+	return rows.Error()
+}
+
+// asText keeps a spreadsheet from taking a cell for a formula.
+func asText(cell string) string {
+	for _, r := range cell {
+		if strings.ContainsRune("=+-@＝＋－＠", r) {
+			return "'" + cell
+		} else if unicode.IsGraphic(r) && !unicode.IsSpace(r) {
+			break
+		}
+	}
+	return cell
 }

@@ -1,6 +1,8 @@
 package manage
 
 import (
+	"context"
+	"fmt"
 	"time"
 )
 
@@ -13,4 +15,97 @@ type Health struct {
 	OK        bool      `json:"ok"`
 	// Problem is a cause and a remedy, in Russian.
 	Problem string `json:"problem,omitempty"`
+}
+
+const (
+	healthTTL     = time.Minute
+	healthTimeout = 30 * time.Second
+	// healthPatience is how long a page waits for first checks; it never waits for later ones.
+	healthPatience = 500 * time.Millisecond
+)
+
+type checkKey struct{ base, upstream string }
+
+type healthCheck struct {
+	Health
+	// target is the address and the credentials: new ones void what was known.
+	target  string
+	running bool
+	first   chan struct{}
+}
+
+func (s *Service) health(ctx context.Context, a *attempt) ([]Health, error) {
+	checks, err := s.startChecks(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, healthPatience)
+	defer cancel()
+	all := make([]Health, len(checks))
+	for i, check := range checks {
+		select {
+		case <-check.first:
+		case <-ctx.Done():
+		}
+		s.mu.Lock()
+		all[i] = check.Health
+		s.mu.Unlock()
+	}
+	return all, nil
+}
+
+func (s *Service) startChecks(ctx context.Context, a *attempt) (checks []*healthCheck, err error) {
+	bases, err := a.Bases.ListIn(ctx, a.q)
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range bases {
+		if b.URL != "" && a.actor.Sees(b.ID) {
+			checks = append(checks, s.check(checkKey{base: b.ID}, fmt.Sprintln(b.URL, b.User, b.Password), func(ctx context.Context) string {
+				if c := connect(ctx, s.deps.Pool.Client(b.Endpoint())); !c.OK {
+					return c.Cause + " " + c.Remedy
+				}
+				return ""
+			}))
+		}
+	}
+	upstreams, err := a.Relay.List(ctx, a.q)
+	for _, u := range upstreams {
+		if a.actor.Sees(u.Base) {
+			checks = append(checks, s.check(checkKey{u.Base, u.ID}, fmt.Sprintln(u.URL, u.Headers), func(ctx context.Context) string {
+				if _, err := s.deps.Relay.Tools(ctx, &u, 0); err != nil {
+					return toAdministrator.Replace(Russian(fromBase(err)))
+				}
+				return ""
+			}))
+		}
+	}
+	return checks, err
+}
+
+// check asks in the background, if the last answer is stale and no other question is under way.
+func (m *memory) check(key checkKey, target string, ask func(context.Context) (problem string)) *healthCheck {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	check := m.checks[key]
+	if check == nil || check.target != target {
+		check = &healthCheck{Health: Health{Base: key.base, Upstream: key.upstream}, target: target, first: make(chan struct{})}
+		m.checks[key] = check
+	}
+	if check.running || time.Since(check.CheckedAt) < healthTTL {
+		return check
+	}
+	check.running = true
+	m.inBackground(func(ctx context.Context) {
+		ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+		defer cancel()
+		problem := ask(ctx)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if check.CheckedAt.IsZero() {
+			close(check.first)
+		}
+		check.running, check.CheckedAt, check.OK, check.Problem = false, now(), problem == "", problem
+	})
+	return check
 }

@@ -46,19 +46,24 @@ func (s *Service) AddKey(ctx context.Context, actor call.Caller, user string, k 
 		if err := a.mayGrant(role); err != nil {
 			return issued, err
 		}
-		if issued.KeyInfo, err = a.describeKey(k); err != nil {
+		info, err := a.describeKey(k)
+		if err != nil {
 			return issued, err
 		}
-		if holder.Disabled {
-			return issued, ErrConflict.Saying("the user is disabled, so the key would not work: enable the user first")
-		}
-		a.detail += fmt.Sprintf(" key=%s kind=%s", issued.ID, issued.Kind)
-		if !issued.ExpiresAt.IsZero() {
-			a.detail += " expires_at=" + issued.ExpiresAt.Format(time.RFC3339)
-		}
-		issued.Key, err = a.People.IssueKey(ctx, a.tx, holder, issued.KeyInfo)
-		return issued, err
+		return a.issueKey(ctx, holder, info)
 	})
+}
+
+func (a *attempt) issueKey(ctx context.Context, holder access.User, k KeyInfo) (IssuedKey, error) {
+	if holder.Disabled {
+		return IssuedKey{}, ErrConflict.Saying("the user is disabled, so the key would not work: enable the user first")
+	}
+	a.detail += fmt.Sprintf(" key=%s kind=%s", k.ID, k.Kind)
+	if !k.ExpiresAt.IsZero() {
+		a.detail += " expires_at=" + k.ExpiresAt.Format(time.RFC3339)
+	}
+	secret, err := a.People.IssueKey(ctx, a.tx, holder, k)
+	return IssuedKey{k, secret}, err
 }
 
 // RevokeKey ends one of a user's keys. Revoking it again changes nothing.
@@ -68,12 +73,16 @@ func (s *Service) RevokeKey(ctx context.Context, actor call.Caller, user, id str
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(keys, func(k KeyInfo) bool { return k.ID == id }) {
-			return ErrNotFound.Saying("the user has no key with this id: take the id from the list of their keys")
-		}
-		a.detail += " key=" + id
-		return access.RevokeKey(ctx, a.tx, id)
+		return a.revokeOneOf(ctx, keys, id)
 	})
+}
+
+func (a *attempt) revokeOneOf(ctx context.Context, keys []KeyInfo, id string) error {
+	if !slices.ContainsFunc(keys, func(k KeyInfo) bool { return k.ID == id }) {
+		return ErrNotFound.Saying("the user has no key with this id: take the id from the list of their keys")
+	}
+	a.detail += " key=" + id
+	return access.RevokeKey(ctx, a.tx, id)
 }
 
 func (a *attempt) keysOf(ctx context.Context, user string) ([]KeyInfo, error) {
@@ -100,9 +109,12 @@ func (a *attempt) describeKey(k NewKey) (KeyInfo, error) {
 }
 
 // revokeLesserKeys is for people who gain a reserved permission. Whoever made
-// an admin key for them may have kept a copy, and would gain it too.
+// an admin key or a link for them may have kept a copy, and would gain it too.
 func (a *attempt) revokeLesserKeys(ctx context.Context, holders ...access.User) error {
 	for _, holder := range holders {
+		if err := a.eraseLesserLogin(ctx, holder); err != nil {
+			return err
+		}
 		keys, err := access.Keys(ctx, a.q, holder)
 		if err != nil {
 			return err

@@ -1,7 +1,14 @@
 package manage
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"time"
+
+	"zavesa/internal/access"
+	"zavesa/internal/call"
 )
 
 // ErrBadLink does not say whether the link is unknown, used or expired.
@@ -18,4 +25,105 @@ type Invitation struct {
 	User, Role string
 	// NeedsCode is set if the person has a second factor.
 	NeedsCode bool
+}
+
+const welcomeLifetime = 72 * time.Hour
+
+// Invite makes a link to /web/welcome with which the user sets a password. It ends their earlier links.
+func (s *Service) Invite(ctx context.Context, actor call.Caller, user string) (Link, error) {
+	return answer(ctx, s.change, actor, UserInvite, func(a *attempt) (Link, error) {
+		holder, err := a.invitee(ctx, user)
+		if err != nil {
+			return Link{}, err
+		}
+		return a.welcome(ctx, holder)
+	})
+}
+
+// ResetSignIn is [Service.Invite] that first erases the user's password, second factor and sessions.
+func (s *Service) ResetSignIn(ctx context.Context, actor call.Caller, user string) (Link, error) {
+	return answer(ctx, s.change, actor, UserReset, func(a *attempt) (Link, error) {
+		holder, err := a.invitee(ctx, user)
+		if err != nil {
+			return Link{}, err
+		}
+		if err := cmp.Or(a.People.SaveLogin(ctx, a.tx, holder.ID, access.Login{}), access.EndSessions(ctx, a.tx, holder.ID, "")); err != nil {
+			return Link{}, err
+		}
+		return a.welcome(ctx, holder)
+	})
+}
+
+// invitee follows the rules for keys, since whoever makes a link can open it.
+func (a *attempt) invitee(ctx context.Context, name string) (access.User, error) {
+	holder, role, err := a.user(ctx, name)
+	if err = cmp.Or(err, a.mayGrant(role)); err == nil && holder.Disabled {
+		err = ErrConflict.Saying("the user is disabled, so the link would not work: enable the user first")
+	}
+	return holder, err
+}
+
+func (a *attempt) welcome(ctx context.Context, holder access.User) (Link, error) {
+	if err := access.EndLinks(ctx, a.tx, holder.ID); err != nil {
+		return Link{}, err
+	}
+	k := access.Key{
+		ID: access.NewKeyID(access.WelcomeKey), Kind: access.WelcomeKey, IssuedBy: a.actor.User, IssuedByOwner: a.byOwner(),
+		CreatedAt: now(), ExpiresAt: now().Add(welcomeLifetime),
+	}
+	secret, err := a.People.IssueKey(ctx, a.tx, holder, k)
+	return Link{"/web/welcome?token=" + secret, k.ExpiresAt}, err
+}
+
+// Invitation says whom a welcome link is for, or gives [ErrBadLink]. It does not use the link up.
+func (s *Service) Invitation(ctx context.Context, token string) (Invitation, error) {
+	invited, login, err := s.invited(ctx, token)
+	return Invitation{User: invited.User, Role: invited.Role, NeedsCode: login.TOTPConfirmed}, err
+}
+
+// invited leaves no record of a bad link: anyone could fill the trail with them.
+func (s *Service) invited(ctx context.Context, token string) (call.Caller, access.Login, error) {
+	invited, err := s.deps.People.Authenticate(ctx, token, access.WelcomeKey)
+	if err != nil {
+		return invited, access.Login{}, asBadLink(err)
+	}
+	login, err := s.deps.People.Login(ctx, s.deps.Store.Reader(), invited.UserID)
+	return invited, login, err
+}
+
+func asBadLink(err error) error {
+	if errors.Is(err, access.ErrBadKey) {
+		return ErrBadLink
+	}
+	return err
+}
+
+// AcceptInvitation sets the password and signs in. Code matters only with [Invitation.NeedsCode].
+func (s *Service) AcceptInvitation(ctx context.Context, token, password, code string) (Session, error) {
+	invited, before, err := s.invited(ctx, token)
+	if err != nil {
+		return Session{}, err
+	}
+	hash, err := hashPassword(ctx, invited.User, password)
+	if err != nil {
+		return Session{}, err
+	}
+	g := newGuess()
+	if err := s.expectCode(ctx, g, invited.UserID, before, code); err != nil {
+		return Session{}, err
+	}
+	return answer(ctx, s.change, invited, passwordSet, func(a *attempt) (Session, error) {
+		if _, err := a.People.Refresh(ctx, a.q, invited); err != nil {
+			return Session{}, asBadLink(err)
+		}
+		login, err := a.People.Login(ctx, a.q, invited.UserID)
+		if err = cmp.Or(err, takeCode(&login, before.TOTPConfirmed, code), g.forgive(ctx, a.tx)); err != nil {
+			return Session{}, err
+		}
+		if login.InvitedBy, login.InvitedByOwner, err = access.Issuer(ctx, a.q, invited.KeyID); err != nil {
+			return Session{}, err
+		}
+		login.Password, a.detail = hash, fmt.Sprintf("invited_by=%q", login.InvitedBy)
+		return a.replaceLogin(ctx, invited.UserID, login)
+	})
 }

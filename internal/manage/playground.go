@@ -1,7 +1,16 @@
 package manage
 
 import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
 	"zavesa/internal/call"
+	"zavesa/internal/mask"
+	"zavesa/internal/rules"
+	"zavesa/internal/seal"
+	"zavesa/internal/token"
 )
 
 // MaxPlayText is the most bytes of text that [Service.Play] takes.
@@ -28,4 +37,66 @@ type Span struct {
 	Type  string `json:"type,omitempty"`
 	Rule  string `json:"rule,omitempty"`
 	Token string `json:"token,omitempty"`
+}
+
+// Play masks a text with a throw-away key, and stores nothing.
+func (s *Service) Play(ctx context.Context, actor call.Caller, p Play) (Played, error) {
+	return answer(ctx, s.read, actor, RuleTry.on(p.Base), func(a *attempt) (Played, error) {
+		use := rules.Use{Strictness: call.Strict, Base: a.action.base}
+		if tidy(p.Strictness) == call.Moderate {
+			use.Strictness = call.Moderate
+		}
+		if len(p.Text) > MaxPlayText {
+			return Played{}, ErrTooLarge.Saying("the text is longer than %d bytes: try it in parts", MaxPlayText)
+		}
+		if p.Base != "" {
+			if _, err := a.findBase(ctx); err != nil {
+				return Played{}, err
+			}
+		}
+		masker, err := a.Rules.Masker(ctx, use)
+		if err != nil {
+			return Played{}, unusableRules(err)
+		}
+		mint, hits := mask.Minting(seal.Generate().Derive("token")), map[string]Span{}
+		masked, err := masker.Document(ctx, []byte(p.Text), mask.Source{Entity: strings.TrimSpace(p.Entity)}, func(hit mask.Hit) string {
+			// Two rules can find one value, so each hit gets a mark of its own in place of the token.
+			mark := mint(mask.Hit{Type: "mark", Value: strconv.Itoa(len(hits))})
+			hits[mark] = Span{Text: hit.Value, Type: string(hit.Type), Rule: hit.Rule, Token: mint(hit)}
+			return mark
+		})
+		if err != nil {
+			return Played{}, ErrInvalid.Saying("sample: %v", err)
+		}
+		return played(string(masked), hits), nil
+	})
+}
+
+func played(marked string, hits map[string]Span) (p Played) {
+	var masked strings.Builder
+	cut(marked, func(text string, _ token.Token) {
+		span, isHit := hits[text]
+		if !isHit {
+			span.Text = text
+		}
+		p.Spans = append(p.Spans, span)
+		masked.WriteString(cmp.Or(span.Token, text))
+	})
+	p.Masked = masked.String()
+	return p
+}
+
+// cut visits the text's tokens, and with a zero token the stretches between them.
+func cut(text string, visit func(string, token.Token)) {
+	done := 0
+	for at, t := range token.All(text) {
+		if at > done {
+			visit(text[done:at], token.Token{})
+		}
+		done = at + len(t.String())
+		visit(text[at:done], t)
+	}
+	if done < len(text) {
+		visit(text[done:], token.Token{})
+	}
 }

@@ -93,6 +93,13 @@ func (a *attempt) lookUp(ctx context.Context, text string) (revelation, error) {
 		}
 	}
 	r.Text = token.Replace(text, func(t token.Token) string { return values[t] })
+	cut(text, func(piece string, t token.Token) {
+		if value, isToken := values[t]; isToken {
+			r.Segments = append(r.Segments, Segment{Text: value, Token: piece, Unknown: value == piece})
+		} else {
+			r.Segments = append(r.Segments, Segment{Text: piece})
+		}
+	})
 	return r, nil
 }
 

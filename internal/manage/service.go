@@ -50,15 +50,19 @@ type Deps struct {
 	Pool       *odata.Pool
 	LicenseKey ed25519.PublicKey
 	Trust      config.Trust
+	Stand      Stand
 	// ProxyState is nil while the Ollama proxy is off.
 	ProxyState func(context.Context) ProxyState
 }
 
 // A Service is safe for concurrent use.
-type Service struct{ deps Deps }
+type Service struct {
+	deps Deps
+	*memory
+}
 
 // New returns the service.
-func New(deps Deps) *Service { return &Service{deps} }
+func New(deps Deps) *Service { return &Service{deps, newMemory()} }
 
 // An attempt is one action under way, and the makings of its audit record.
 type attempt struct {
@@ -126,6 +130,9 @@ func (a *attempt) recordRefusal(ctx context.Context, err error) error {
 }
 
 func (a *attempt) run(ctx context.Context, do func(*attempt) error) error {
+	if a.action.open == strangers {
+		return do(a)
+	}
 	if a.actor.User != operatorName {
 		current, err := a.People.Refresh(ctx, a.q, a.actor)
 		if errors.Is(err, access.ErrBadKey) {
@@ -135,7 +142,10 @@ func (a *attempt) run(ctx context.Context, do func(*attempt) error) error {
 		}
 		a.actor = current
 	}
-	if needs := a.action.needs; !slices.ContainsFunc(needs, a.actor.Can) {
+	if err := a.checkEnrolled(ctx); err != nil {
+		return err
+	}
+	if needs := a.action.needs; a.action.open == 0 && !slices.ContainsFunc(needs, a.actor.Can) {
 		return forbidden("this needs the permission %s: ask the owner for a role that has it", join(needs, " or "))
 	}
 	return do(a)

@@ -41,9 +41,9 @@ func (s *Service) User(ctx context.Context, actor call.Caller, name string) (acc
 // AddUser adds an enabled user who has no keys yet.
 func (s *Service) AddUser(ctx context.Context, actor call.Caller, name, role string) (access.User, error) {
 	return answer(ctx, s.change, actor, UserAdd, func(a *attempt) (user access.User, err error) {
-		name, ok := access.CleanName(name)
-		if !ok {
-			return user, ErrInvalid.Saying("a user's name must be %s", access.NameRule)
+		name, err := userName(name)
+		if err != nil {
+			return user, err
 		}
 		given, err := a.roleToGive(ctx, role)
 		if err != nil {
@@ -53,14 +53,26 @@ func (s *Service) AddUser(ctx context.Context, actor call.Caller, name, role str
 		if err := a.mayGrant(given); err != nil {
 			return user, err
 		}
-		if _, err := access.FindUser(ctx, a.q, name); err == nil {
-			return user, ErrExists.Saying("a user has this name already, perhaps in another letter case: choose another")
-		} else if !errors.Is(err, access.ErrNotFound) {
-			return user, err
-		}
-		user = access.User{ID: uuid.NewString(), Name: name, Role: given.Name, CreatedAt: now()}
-		return user, access.SaveUser(ctx, a.tx, user)
+		return a.addUser(ctx, name, given.Name)
 	})
+}
+
+func userName(typed string) (string, error) {
+	name, ok := access.CleanName(typed)
+	if !ok {
+		return "", ErrInvalid.Saying("a user's name must be %s", access.NameRule)
+	}
+	return name, nil
+}
+
+func (a *attempt) addUser(ctx context.Context, name, role string) (user access.User, err error) {
+	if _, err := access.FindUser(ctx, a.q, name); err == nil {
+		return user, ErrExists.Saying("a user has this name already, perhaps in another letter case: choose another")
+	} else if !errors.Is(err, access.ErrNotFound) {
+		return user, err
+	}
+	user = access.User{ID: uuid.NewString(), Name: name, Role: role, CreatedAt: now()}
+	return user, access.SaveUser(ctx, a.tx, user)
 }
 
 // UpdateUser moves a user to another role, or disables or enables them.
@@ -93,6 +105,11 @@ func (s *Service) UpdateUser(ctx context.Context, actor call.Caller, name string
 		}
 		if err := access.SaveUser(ctx, a.tx, user); err != nil {
 			return old, err
+		}
+		if user.Disabled {
+			if err := access.EndSessions(ctx, a.tx, user.ID, ""); err != nil {
+				return old, err
+			}
 		}
 		if err := a.keepAnOwner(ctx, old); err != nil || !gainsReserved(before, after) {
 			return user, err

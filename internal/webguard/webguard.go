@@ -26,7 +26,8 @@ const (
 	foreignOrigin = "The Origin header shows a request from another site's page. " + remedy
 )
 
-// Wrap answers 403 to a request with a foreign Host or Origin, whatever its method.
+// Wrap answers 403 to a request with a foreign Host or Origin, whatever its method,
+// and to one that could change something if the browser says that it is from another origin.
 func Wrap(next http.Handler, opts Options) http.Handler {
 	g := guard{hasPublic: opts.PublicURL != ""}
 	g.public, _ = parseOrigin(opts.PublicURL) // a malformed one matches nothing
@@ -41,6 +42,10 @@ func Wrap(next http.Handler, opts Options) http.Handler {
 				return
 			}
 		}
+		if g.isCrossOrigin(r) {
+			http.Error(w, foreignOrigin, http.StatusForbidden)
+			return
+		}
 		next.ServeHTTP(w, r)
 	})
 }
@@ -48,6 +53,14 @@ func Wrap(next http.Handler, opts Options) http.Handler {
 type guard struct {
 	hasPublic bool
 	public    origin
+}
+
+var crossOrigin = http.NewCrossOriginProtection()
+
+// isCrossOrigin takes the browser's own word. Without it, the standard check would
+// only compare Origin with Host, which a proxy may have rewritten.
+func (g guard) isCrossOrigin(r *http.Request) bool {
+	return r.Header.Get("Sec-Fetch-Site") != "" && crossOrigin.Check(r) != nil
 }
 
 // allowsHost ignores the port: rebinding is done with a name, and proxies drop ports.

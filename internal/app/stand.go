@@ -1,0 +1,54 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"zavesa/internal/call"
+	"zavesa/internal/dispatch"
+	"zavesa/internal/egress"
+	"zavesa/internal/tools"
+)
+
+// A stand runs the gateway's own dispatch, tools and egress for a caller who has no assistant key.
+type stand struct{ *Gateway }
+
+type knownCaller call.Caller
+
+func (c knownCaller) CallerOfKey(context.Context, string) (call.Caller, error) {
+	return call.Caller(c), nil
+}
+
+func (s stand) Call(ctx context.Context, as call.Caller, tool string, arguments []byte) (string, bool) {
+	return rehearse(ctx, s.dispatcher.Options, as, call.Request{Tool: tool, Arguments: arguments})
+}
+
+func (s stand) Echo(ctx context.Context, as call.Caller, tool string, body []byte) (string, bool) {
+	options := s.dispatcher.Options
+	options.Tools = []tools.Tool{{Tool: call.Tool{Name: tool}, Needs: call.DataRead, Run: func(_ context.Context, o *egress.Outcome) error {
+		o.Body = body
+		return nil
+	}}}
+	return rehearse(ctx, options, as, call.Request{Tool: tool, Arguments: []byte("{}")})
+}
+
+func rehearse(ctx context.Context, options dispatch.Options, as call.Caller, request call.Request) (string, bool) {
+	options.People, options.Sources = knownCaller(as), nil
+	// Nobody would come back for a read that was left running.
+	options.Limits.Patience = max(options.Limits.Patience, time.Minute)
+	reply := dispatch.New(options).Call(ctx, request)
+	return reply.Blocks()[0].Text, reply.IsError()
+}
+
+// rollUp keeps the overview's counts close behind the audit.
+func (g *Gateway) rollUp(ctx context.Context) {
+	for ticks := time.Tick(time.Minute); ctx.Err() == nil; {
+		if err := g.Manage.RollUp(ctx); err != nil && ctx.Err() == nil {
+			g.log.Error("the audit could not be counted for the overview", "error", err)
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+		}
+	}
+}

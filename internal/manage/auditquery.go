@@ -1,0 +1,119 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zavesa/internal/access"
+	"zavesa/internal/audit"
+	"zavesa/internal/call"
+	"zavesa/internal/token"
+	"zavesa/internal/vault"
+)
+
+// guess words, for the record, a search that tests a guess at a value.
+func (q AuditQuery) guess() string {
+	switch {
+	case q.Value != "":
+		return "by value"
+	case q.SHA256 != "":
+		return "by sha256"
+	default:
+		return ""
+	}
+}
+
+// auditQuery also says whether any record can match.
+func (a *attempt) auditQuery(ctx context.Context, q AuditQuery) (query audit.Query, possible bool, err error) {
+	tokens, narrowed, err := a.soughtTokens(ctx, q)
+	switch {
+	case err != nil:
+		return query, false, err
+	case q.Limit < 0 || q.Limit > maxPage || q.Before < 0:
+		return query, false, ErrInvalid.Saying(`limit must be from 1 to %d, and before the "next" of the previous page`, maxPage)
+	case !q.To.IsZero() && !q.From.Before(q.To):
+		return query, false, errPeriod
+	}
+	q.Base, q.Tool, q.Outcome, q.Rule = tidy(q.Base), strings.TrimSpace(q.Tool), tidy(q.Outcome), tidy(q.Rule)
+	if err := cmp.Or(checkLine("user", q.User), checkLine("base", q.Base), checkLine("tool", q.Tool),
+		checkLine("outcome", q.Outcome), checkLine("rule", q.Rule)); err != nil {
+		return query, false, err
+	}
+	if user, err := access.FindUser(ctx, a.q, q.User); err == nil {
+		q.User = user.Name
+	} else if !errors.Is(err, access.ErrNotFound) {
+		return query, false, err
+	}
+	return audit.Query{
+		User: q.User, Base: q.Base, Tool: q.Tool, Outcome: q.Outcome, Rule: q.Rule, From: q.From, To: q.To,
+		Tokens: tokens, Before: q.Before, Limit: cmp.Or(q.Limit, defaultPage),
+	}, !narrowed || len(tokens) > 0, nil
+}
+
+var errPeriod = ErrInvalid.Saying("the period must start before it ends")
+
+// soughtTokens gives the tokens that fit all of the query's token, hash and value.
+func (a *attempt) soughtTokens(ctx context.Context, q AuditQuery) (tokens []token.Token, narrowed bool, err error) {
+	if q.guess() != "" && !a.actor.Can(call.AuditHashes) {
+		return nil, true, forbidden("a search by sha256 or by value needs audit.hashes: search by token, or ask an auditor")
+	}
+	for _, by := range []struct {
+		given string
+		find  func(context.Context, string) ([]token.Token, error)
+	}{{q.SHA256, a.tokensByHash}, {q.Value, a.tokensByValue}, {q.Token, tokenAsTyped}} {
+		if by.given == "" {
+			continue
+		}
+		found, err := by.find(ctx, strings.TrimSpace(by.given))
+		if err != nil {
+			return nil, true, err
+		}
+		tokens, narrowed = slices.DeleteFunc(found, func(t token.Token) bool { return narrowed && !slices.Contains(tokens, t) }), true
+	}
+	return tokens, narrowed, nil
+}
+
+func (a *attempt) tokensByHash(ctx context.Context, hash string) ([]token.Token, error) {
+	digest, err := hex.DecodeString(hash)
+	if err != nil || len(digest) != sha256.Size {
+		return nil, ErrInvalid.Saying("sha256 must be 64 hexadecimal digits: the digest of the value's UTF-8 bytes")
+	}
+	return a.Vault.TokensOf(ctx, [sha256.Size]byte(digest))
+}
+
+// tokensByValue goes by the spellings that an erasure would remove, so an erased value is not found.
+func (a *attempt) tokensByValue(ctx context.Context, value string) (tokens []token.Token, err error) {
+	const longest = 1000
+	if value == "" || utf8.RuneCountInString(value) > longest {
+		return nil, ErrInvalid.Saying("value must have from 1 to %d characters", longest)
+	}
+	plan, err := a.Vault.PlanErasure(ctx, []string{value}, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, spelling := range slices.Compact(slices.Sorted(slices.Values(plan.Spellings))) {
+		found, err := a.Vault.TokensOf(ctx, sha256.Sum256([]byte(spelling)))
+		if err != nil {
+			return nil, err
+		}
+		tokens = append(tokens, found...)
+	}
+	return tokens, nil
+}
+
+func tokenAsTyped(_ context.Context, text string) ([]token.Token, error) {
+	t, ok := token.Parse("[" + strings.ToUpper(strings.Trim(strings.ReplaceAll(text, `\`, ""), "[] \t\r\n")) + "]")
+	if !ok {
+		return nil, ErrInvalid.Saying("token must be one whole token, such as PERSON_7K2M9QX4AB, with or without its brackets")
+	}
+	if vault.IsHidden(t) {
+		return nil, nil
+	}
+	return []token.Token{t}, nil
+}

@@ -148,8 +148,8 @@ func (d *declension) declinesNoun(stem string, lemma dict.Facts) bool {
 // looksDeclined tells «Дзюбе» and «Дзюбы»: few surnames end so in the nominative.
 func looksDeclined(surname string) bool {
 	stem := surname[:max(len(surname)-len("е"), 0)]
-	return len(stem) > len("Дз") && strings.Contains("е у ы", surname[len(stem):]) &&
-		strings.Contains(hard+velar+hushing, stem[len(stem)-len("б"):]) && !strings.HasSuffix(surname, "дзе") && !dict.Find(surname).Has(dict.SurnameHead)
+	return len(stem) > len("Дз") && strings.ContainsAny(surname[len(stem):], "еуы") && strings.ContainsAny(stem[len(stem)-len("б"):], hard+velar+hushing) &&
+		!strings.HasSuffix(surname, "дзе") && !dict.Find(surname).Has(dict.SurnameHead)
 }
 
 // fold gives lower case with е for ё.

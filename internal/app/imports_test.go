@@ -25,7 +25,7 @@ var floors = [][]string{
 var onlyImports = map[string][]string{
 	// A transport has no way to data but a value that egress made.
 	"mcpserver": {"call", "egress", "bridge"},
-	"llmproxy":  {"call", "egress", "token"},
+	"llmproxy":  {"roots", "call", "egress", "token"},
 	"bridge":    {"roots"},
 	"admin":     {"call", "access", "manage", "rules", "operation", "draft", "recipe"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.

@@ -15,6 +15,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/roots"
 )
 
 const (
@@ -38,7 +40,8 @@ func NewOllama(address *url.URL, allowed []string) *Ollama {
 	// Neither a proxy from the environment nor a redirect may take a request elsewhere.
 	return &Ollama{address: address, allowed: allowed, client: &http.Client{
 		Transport: &http.Transport{
-			DialContext: (&net.Dialer{Timeout: listTimeout}).DialContext, TLSHandshakeTimeout: listTimeout,
+			TLSClientConfig: roots.Config(),
+			DialContext:     (&net.Dialer{Timeout: listTimeout}).DialContext, TLSHandshakeTimeout: listTimeout,
 			MaxIdleConnsPerHost: mostInFlight, IdleConnTimeout: time.Minute, DisableCompression: true,
 		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },

@@ -42,6 +42,12 @@ func (c Class) Judge(level call.Strictness, value string, kind Kind, row Row) De
 	return Decision{Treatment: Mask, Type: holds, Rule: r.id}
 }
 
+// JudgeFullName decides, without the row, on a counterparty named «Фамилия Имя Отчество».
+// It is for callers whose scanner would take that name even in a company's row.
+func (c Class) JudgeFullName(value string) (Decision, bool) {
+	return Decision{Treatment: Mask, Type: itemParty.holds, Rule: itemParty.id}, c.rule == itemParty && isFullName(value)
+}
+
 func (r *rule) applies(level call.Strictness, kind Kind) bool {
 	return level.Covers(call.Moderate) && r.takes(kind) && (r.test != ifStrict || level.Covers(call.Strict))
 }
@@ -71,9 +77,6 @@ func (r *rule) judge(strict bool, value string, row Row) (holds pii.Type, masked
 	case unlessFolder:
 		return r.holds, !row.Facts().folder
 	case unlessCompany:
-		if isFullName(value) {
-			return r.holds, true
-		}
 		f := row.Facts()
 		return r.holds, !f.folder && !f.isCompany(value) && (f.person || f.namesPerson || mayBePerson(value))
 	case unlessCompanyRow:

@@ -51,7 +51,7 @@ func namedAs(name string) standing {
 	return found
 }
 
-// isFullName knows «Фамилия Имя Отчество», which is a person whatever its row says.
+// isFullName knows «Фамилия Имя Отчество» by its last word.
 func isFullName(name string) bool {
 	if !strings.HasSuffix(name, "вич") && !strings.HasSuffix(name, "вна") || strings.Count(name, " ") != 2 {
 		return false

@@ -31,7 +31,7 @@ func (r *reader) aligned(start int) int {
 		return start
 	}
 	columns := pairColumns
-	if len(header) == 2 && !r.isField(r.root.table, header[1].value) && r.namesDown(r.root.table, r.firstAligned(start)) {
+	if len(header) == 2 && !r.isField(r.root.table, header[1].value) && r.alignsPairs(start) {
 		done = start
 	} else {
 		columns = r.header(header)
@@ -110,7 +110,9 @@ func columnsOver(columns []string, headings, cells []extent) []string {
 	return names
 }
 
-func (r *reader) firstAligned(at int) (column []string) {
+// alignsPairs reports whether the first of two columns holds the names of fields.
+func (r *reader) alignsPairs(at int) bool {
+	var column []string
 	for range rowsSampled {
 		end, next := r.line(at)
 		if name, _, ok := strings.Cut(strings.TrimSpace(r.text[at:end]), "  "); ok {
@@ -118,5 +120,9 @@ func (r *reader) firstAligned(at int) (column []string) {
 		}
 		at = next
 	}
-	return append(column, "")[:max(1, len(column))]
+	mayBeValue := func(text string) bool { return !r.isField(r.root.table, text) && !fields.IsRemark(text) }
+	if len(column) == 0 || r.isField(r.root.table, column[0]) && slices.ContainsFunc(column[:min(len(column), 2)], mayBeValue) {
+		return false
+	}
+	return r.namesDown(r.root.table, column)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"zavesa/internal/call"
 	"zavesa/internal/fields"
 	"zavesa/internal/pii"
 	"zavesa/internal/token"
@@ -112,7 +113,11 @@ func (p *pass) number(text string, class fields.Class, row fields.Row) {
 
 // byField applies the field's rule, and reports whether that settled the value.
 func (p *pass) byField(text string, kind fields.Kind, class fields.Class, row fields.Row) bool {
-	switch d := class.Judge(p.level, text, kind, row); d.Treatment {
+	d, settled := class.JudgeFullName(text)
+	if !settled || p.names == call.NamesOff {
+		d = class.Judge(p.level, text, kind, row)
+	}
+	switch d.Treatment {
 	case fields.Scan:
 		return false
 	case fields.Withhold:

@@ -188,6 +188,9 @@ func TestQuestionsGetExactAnswersInTwoCalls(t *testing.T) {
 		{"На сколько продано одного товара за год", args{
 			"entity": sales + "_Товары", "period": "2026", "filter": fmt.Sprintf("Номенклатура_Key eq guid'%s'", b.Goods[0].Key), "group_by": "Номенклатура", "sum": "Сумма",
 		}, "Номенклатура_Key", "Сумма", lines(b.Sales, firstDay, lastDay, only(b.Goods[0].Key, byProduct)), 0},
+		{"Продажи одного товара по месяцам", args{
+			"entity": sales, "filter": fmt.Sprintf("Posted and Товары/any(d: d/Номенклатура eq guid'%s' and d/Цена gt 0)", b.Goods[0].Key), "group_by": "month", "sum": "Товары/Сумма",
+		}, "Date", "Сумма", lines(b.Sales, "", ever, only(b.Goods[0].Key, byMonth)), 0},
 		{"Продажи по менеджерам", args{"entity": "Документ.РеализацияТоваровУслуг", "group_by": "Ответственный", "sum": amount}, "Ответственный_Key", amount,
 			lines(b.Sales, "", ever, byKey(func(s *company.Trade) string { return s.Responsible.Key })), 0},
 		{"Отгрузки по складам", args{"entity": sales, "group_by": "Склад", "sum": "Товары/Сумма"}, "Склад_Key", "Сумма",

@@ -73,7 +73,7 @@ func TestToolsSuitTheStrictestClient(t *testing.T) {
 		encoded, err := json.Marshal(tool.InputSchema)
 		must(t, err)
 		must(t, json.Unmarshal(encoded, &input, json.RejectUnknownMembers(true)))
-		if !regexp.MustCompile(`^[a-z_]{1,40}$`).MatchString(tool.Name) || input.Type != "object" ||
+		if !regexp.MustCompile(`^[a-z0-9_]{1,40}$`).MatchString(tool.Name) || input.Type != "object" ||
 			len([]rune(tool.Description)) > 1024 || tool.OutputSchema != nil || !tool.Annotations.ReadOnlyHint {
 			t.Errorf("%s: %+v", tool.Name, tool)
 		}

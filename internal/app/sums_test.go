@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"path"
 	"regexp"
@@ -225,5 +226,43 @@ func TestAClientThatAsksIsToldOfProgress(t *testing.T) {
 	events, err := io.ReadAll(response.Body)
 	if err != nil || !regexp.MustCompile(`(?s)notifications/progress.*"progressToken":7.*Catalog_Склады`).Match(events) {
 		t.Errorf("got %s, %v", events, err)
+	}
+}
+
+func TestAFigureThatWouldBeFalseIsRefused(t *testing.T) {
+	t.Parallel()
+	w := start(t)
+	a := w.as(t, "analyst")
+	for _, more := range []args{{"filter": "Period ge 2026-06-01"}, {"group_by": "Recorder"}, {"group_by": "Контрагент", "Dimensions": "Номенклатура"}} {
+		maps.Copy(more, args{"entity": "AccumulationRegister_Продажи", "function": "Turnovers", "sum": "СуммаTurnover"})
+		a.refused(call.InvalidArgument, "onec_totals", more)
+	}
+	a.refused(call.FilterNotAllowed, "onec_query", args{"entity": sales, "sum": "Товары/Сумма", "filter": "Posted eq false or Товары/Цена gt 100"})
+
+	firm := w.company.Counterparties[slices.IndexFunc(w.company.Counterparties, func(c *company.Counterparty) bool { return strings.HasSuffix(c.Name, " АО") })]
+	trader := counterpartyOf(w, company.SoleTrader)
+	for _, params := range []args{
+		{"counterparty": "ООО " + strings.TrimSuffix(firm.Name, " АО") + " Ъ"}, {"counterparty": trader.Person.Surname + " Ъ.Ы."},
+		{"counterparty": w.company.People[0].Key}, {"product": w.company.Categories[0].Key},
+	} {
+		a.refused(call.InvalidArgument, "onec_report", report("sales_by_month", params))
+	}
+	if text := a.ok("onec_report", report("sales_by_month", args{"counterparty": trader.Name})); !strings.Contains(text, trader.Key) || w.leaks()(text) != "" {
+		t.Errorf("the answer does not say whose it is: %s", text)
+	}
+
+	latest := a.summed("onec_query", args{"entity": sales, "period": "2026", "group_by": "year(Date),month(Date)", "orderby": "month(Date) desc", "top": 1})
+	if got := latest.Rows[0].text("Date_month"); got != "2026-06" {
+		t.Errorf("the last month is %s", got)
+	}
+	// These are more accounts than a URL takes.
+	variant := recipe.Variant{Entity: ledger, Function: "Turnovers", Sum: []string{"СуммаTurnoverDr"}}
+	turnover := func(accounts ...string) int64 {
+		variant.Accounts = accounts
+		w.admin(t, "admin", http.MethodPut, "recipes/some", recipe.Recipe{Title: "Проба", Variants: []recipe.Variant{variant}}, nil)
+		return hundredths(a.summed("onec_report", report("some", nil)).Total.text("СуммаTurnoverDr"))
+	}
+	if all, parts := turnover("41", "60", "62", "90"), turnover("41", "60", "62")+turnover("90"); all != parts || all == 0 {
+		t.Errorf("%d at once, and %d in parts", all, parts)
 	}
 }

@@ -132,7 +132,7 @@ func TestNoChannelOfAnUpstreamLeaks(t *testing.T) {
 			w := behind(t, server, over, args{"read_tools": reads})
 			seen := w.wire(t, "analyst", "tools/list", "{}")
 			if !regexp.MustCompile(`"Сотрудник":\{[^}]*"items":\{\},"type":"array"`).MatchString(seen) || !strings.Contains(seen, "up_bad") {
-				t.Errorf("the list: %s", seen[strings.Index(seen, "up_"):])
+				t.Errorf("the list: %s", seen)
 			}
 			for _, tool := range reads {
 				answer := w.wireCall(t, "analyst", "up_"+tool, "{}")
@@ -179,8 +179,8 @@ func TestAToolIsAWriteUntilAPersonClassesIt(t *testing.T) {
 
 	echo.InputSchema = `{"type":"object","properties":{"удалить":{"type":"boolean"}}}`
 	server.SetTools(echo, code, mock.Tool{Name: "later"})
-	if list := w.wire(t, "analyst", "tools/list", "{}"); strings.Contains(list, "up_") {
-		t.Errorf("listed: %s", list[strings.Index(list, "up_"):])
+	if list := w.wire(t, "analyst", "tools/list", "{}"); strings.Contains(list, `"up_`) {
+		t.Errorf("listed: %s", list[strings.Index(list, `"up_`):])
 	}
 	want("unknown_tool.*приостановлен", found, `{}`)
 	want("unknown_tool", "up_later", `{}`)

@@ -99,5 +99,21 @@ func (r *reading) dimensions(s scope, text string) (filter.Expr, error) {
 		}
 		names = append(names, strings.TrimSuffix(field.Name, keySuffix))
 	}
+	r.splitBy = names
 	return filter.Literal{Kind: filter.String, Text: strings.Join(names, ",")}, nil
+}
+
+// datedFunctions give records. The others name a record's time and document
+// only when asked for a periodicity, which OData cannot do.
+var datedFunctions = []string{"SliceLast", "SliceFirst", "RecordsWithExtDimensions", "ExtDimensions", "ActualActionPeriod", "ScheduleData"}
+
+// Filled reports whether 1C fills a column that a virtual table declares.
+func Filled(function *odata.Function, column string) bool {
+	return slices.Contains(datedFunctions, function.Name) ||
+		!strings.HasSuffix(column, "Period") && !strings.HasPrefix(column, "Recorder") && column != "LineNumber"
+}
+
+func neverFilled(request Request, col column) error {
+	return invalid("Срок задайте в period; по датам и документам группируйте через onec_query записи регистра: "+request.Set.Name+"_RecordType.",
+		"Итоги 1С отдаёт за период целиком, и поле %s в них пустое.", col.field.Name)
 }

@@ -117,6 +117,10 @@ func (c *Check) Field(row *odata.Row, name string) (*odata.Field, error) {
 		return nil, notAllowed("Используйте саму ссылку (X_Key) или поле связанного объекта (X/Description).",
 			"Представление %s можно только выбрать в select.", name)
 	}
+	if set := c.schema.Set(row.Entity); set != nil && set.Owner != nil && set.Owner.Row.Find(name) != nil {
+		return nil, invalid("Читайте "+set.Owner.Name+", а поля строк называйте через «"+strings.TrimPrefix(set.Name, set.Owner.Name+"_")+"/».",
+			"Поле «%s» есть у самого объекта, а не у строк %s.", name, row.Entity)
+	}
 	return nil, invalid(odata.Nearest(name, row.Names())+describeHint, "В %s нет поля «%s».", row.Entity, name)
 }
 

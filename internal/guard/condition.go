@@ -29,6 +29,8 @@ type reading struct {
 	asked []column
 	// canFail is set by a calculation that may fail in 1C on some rows, as a division does.
 	canFail bool
+	// splitBy are the dimensions that a virtual table was asked for.
+	splitBy []string
 	// timed is set by a condition on the time of day.
 	timed bool
 }

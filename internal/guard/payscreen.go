@@ -42,6 +42,11 @@ func payMarkers(row *odata.Row) []string {
 	if isLedger(row) {
 		return present(accountColumns)
 	}
+	// A register of expenses can name an employee among its analytics.
+	if analytics := row.Field("Аналитика"); analytics != nil && analytics.Composite && !moneySet.MatchString(row.Entity) &&
+		strings.HasPrefix(row.Entity, "AccumulationRegister_") && slices.ContainsFunc(row.Fields, isAmount) {
+		return []string{analytics.Name + typeSuffix}
+	}
 	if !moneySet.MatchString(row.Entity) || strings.HasPrefix(row.Entity, "Catalog_") {
 		return nil
 	}

@@ -28,6 +28,8 @@ type Request struct {
 	GroupBy, Sum []string
 	// Section, if set, has its rows counted in place of their owners.
 	Section string
+	// Accounts, if set, are the keys of the only accounts that count, when too many for a URL.
+	Accounts []string
 	// Chart reads a chart of accounts, to tell which accounts are payroll.
 	Chart func(context.Context, *odata.Set) ([]Account, error)
 }
@@ -57,6 +59,7 @@ type Plan struct {
 
 	masker   *mask.Masker
 	sortKeys []sortKey
+	accounts []string
 }
 
 // Plan checks a request and pays for its guesses.
@@ -76,6 +79,14 @@ func (c *Check) Plan(ctx context.Context, request Request) (*Plan, error) {
 		if plan.Branches, err = r.parse(scope{rows: []*odata.Row{root.row}}, request.Filter); err != nil {
 			return nil, err
 		}
+	}
+	for _, col := range r.asked {
+		if request.Function != nil && col.row == root.row && !Filled(request.Function, col.field.Name) {
+			return nil, neverFilled(request, col)
+		}
+	}
+	if plan.accounts = request.Accounts; plan.accounts != nil {
+		root.member("Account_Key", false)
 	}
 	// Rows of a virtual table have no key, so only the searched texts tell those of two branches apart.
 	if request.Function != nil && len(plan.Branches) > 1 && slices.ContainsFunc(plan.Branches, Branch.hasOtherConditions) {

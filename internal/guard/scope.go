@@ -38,6 +38,7 @@ func (r *reading) narrow(plan *Plan, root *projection, request Request) error {
 	}
 	isSection := set.Owner != nil && set.Row.Field("Ref_Key") != nil
 	if isSection && request.Period == nil && !request.IsSum() {
+		plan.Notes = append(plan.Notes, "Здесь строки всех объектов, в том числе помеченных на удаление и непроведённых; их отсеют period или sum.")
 		return nil
 	} else if isSection {
 		set = set.Owner
@@ -86,6 +87,9 @@ func (r *reading) exclude(plan *Plan, row *odata.Row, request Request) (conditio
 	}
 	if len(titles) > 0 {
 		plan.Notes = append(plan.Notes, fmt.Sprintf("Не учтены: %s. Их вернёт include: %s.", strings.Join(titles, ", "), strings.Join(words, ", ")))
+	}
+	if slices.Contains(words, "unposted") && !slices.Contains(words, "deleted") && row.Field("DeletionMark") != nil {
+		plan.Notes = append(plan.Notes, "Помеченный на удаление документ всегда не проведён: чтобы сложить такие, нужен и unposted.")
 	}
 	return conditions
 }

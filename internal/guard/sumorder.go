@@ -46,13 +46,12 @@ func (s *SumPlan) setOrder(text string) error {
 
 // indexOf also takes a column as group_by or sum spelled it.
 func indexOf(columns []sums.Column, typed string) int {
-	if parts := bucketFirst.FindStringSubmatch(typed); parts != nil {
-		typed = parts[2]
-	}
-	typed, _, _ = strings.Cut(odata.Fold(strings.ReplaceAll(typed, ".", "/")), ":")
+	typed, bucket := cutBucket(&odata.Row{}, typed)
+	typed = odata.Fold(strings.ReplaceAll(typed, ".", "/"))
 	return slices.IndexFunc(columns, func(c sums.Column) bool {
 		name := odata.Fold(c.Name)
-		return typed == name || typed+"_key" == name || typed == odata.Fold(strings.Join(c.Route, "/")) || c.Bucket != "" && buckets[typed] == c.Bucket
+		named := typed == name || typed+"_key" == name || typed == odata.Fold(strings.Join(c.Route, "/"))
+		return named && (bucket == "" || bucket == c.Bucket) || c.Bucket != "" && buckets[typed] == c.Bucket
 	})
 }
 

@@ -24,8 +24,6 @@ var (
 	// A bucket is written month(Date), Date:month or Date/month.
 	bucketFirst = regexp.MustCompile(`^(\pL+)\s*\((.+)\)$`)
 	bucketLast  = regexp.MustCompile(`^(.+)[:/.]\s*(\pL+)$`)
-	// datedFunctions give records; the others have a Period only when asked for a periodicity, which OData cannot.
-	datedFunctions = []string{"SliceLast", "SliceFirst", "RecordsWithExtDimensions"}
 )
 
 // A SumPlan is a checked grouping.
@@ -57,6 +55,9 @@ func (r *reading) planSums(plan *Plan, root *projection, request Request) error 
 		}
 	}
 	if err := r.addSums(s, root, request.Sum); err != nil {
+		return err
+	}
+	if err := r.keepLines(plan, root); err != nil {
 		return err
 	}
 	if direction := root.row.Field("RecordType"); direction != nil && !slices.Contains(s.Fields, direction) &&
@@ -116,9 +117,10 @@ func (r *reading) addGroup(s *SumPlan, root *projection, request Request, text s
 		return onlyEquality(col)
 	case bucket != "" && col.field.Type != odata.DateTime:
 		return invalid("Например: month(Date).", "Поле %s — не дата.", col.field.Name)
-	case col.field.Type == odata.DateTime && request.Function != nil && len(col.route) == 1 && strings.HasSuffix(col.field.Name, "Period") &&
-		!slices.Contains(datedFunctions, request.Function.Name):
-		return invalid("Сгруппируйте через onec_query записи регистра: "+request.Set.Name+"_RecordType.", "Итоги 1С отдаёт за период целиком, без дат.")
+	case request.Function != nil && len(col.route) == 1 && !Filled(request.Function, col.field.Name):
+		return neverFilled(request, col)
+	case r.splitBy != nil && len(col.route) == 1 && col.field.Name != "Account_Key" && !slices.Contains(r.splitBy, strings.TrimSuffix(col.field.Name, keySuffix)):
+		return invalid("Уберите Dimensions: разрезы задаёт group_by.", "Поля %s нет среди Dimensions, поэтому 1С его не заполнит.", col.field.Name)
 	}
 	if verdict.Treatment != fields.Scan {
 		s.masked = append(s.masked, col.field)

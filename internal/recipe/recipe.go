@@ -47,7 +47,7 @@ type Variant struct {
 }
 
 // Common are the parameters that every recipe takes.
-var Common = []string{"period", "top", "skip"}
+var Common = []string{"period", "top", "skip", "include"}
 
 var (
 	nameShape = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
@@ -87,6 +87,11 @@ func (v Variant) check(required []string) error {
 	case slices.ContainsFunc(required, func(name string) bool { return v.Params[name] == "" && name != "period" }):
 		return errors.New("params must have every parameter that is required")
 	}
+	for _, path := range slices.Concat(v.GroupBy, v.Sum) {
+		if slices.ContainsFunc(strings.Split(bucketed.ReplaceAllString(path, "$1"), "/"), func(name string) bool { return !filter.IsName(name) }) {
+			return errors.New("group_by and sum must spell a path as Товары/Сумма, and a date's part as month(Date)")
+		}
+	}
 	for name, field := range v.Params {
 		if !nameShape.MatchString(name) || slices.Contains(Common, name) || !filter.IsName(field) {
 			return fmt.Errorf("params must map a name other than %s to one reference field", strings.Join(Common, ", "))
@@ -120,8 +125,24 @@ func (r Recipe) Fits(schema *odata.Schema) (fits []Fit) {
 	return fits
 }
 
+// comparedPaths gives the fields that a condition compares directly.
+func comparedPaths(e filter.Expr) []string {
+	switch e := e.(type) {
+	case *filter.Binary:
+		return append(comparedPaths(e.Left), comparedPaths(e.Right)...)
+	case *filter.Not:
+		return comparedPaths(e.Operand)
+	case *filter.Path:
+		if e.From == nil {
+			return []string{e.String()}
+		}
+	}
+	return nil
+}
+
 func (f Fit) hasFields() bool {
-	for _, path := range slices.AppendSeq(slices.Concat(f.GroupBy, f.Sum), maps.Values(f.Params)) {
+	condition, _ := filter.Parse(f.Filter) // it was checked when saved
+	for _, path := range slices.AppendSeq(slices.Concat(f.GroupBy, f.Sum, comparedPaths(condition)), maps.Values(f.Params)) {
 		row := f.Row
 		for name := range strings.SplitSeq(bucketed.ReplaceAllString(path, "$1"), "/") {
 			if row == nil || row.Find(name) == nil {

@@ -47,6 +47,8 @@ type Search struct {
 	// values are whole values to look for, by their type; otherwise words is set.
 	values map[pii.Type][]string
 	words  []string
+	// typed has also the initials and the legal form.
+	typed []string
 	// companiesOnly is set by a legal form, so that no person is tried and no guess spent.
 	companiesOnly bool
 }
@@ -76,7 +78,8 @@ func New(ctx context.Context, client *odata.Client, schema *odata.Schema, check 
 	} else if strings.Contains(text, "@") {
 		s.values[pii.Email] = []string{text}
 	}
-	for _, word := range wordsOf(text) {
+	s.typed = wordsOf(text)
+	for _, word := range s.typed {
 		s.companiesOnly = s.companiesOnly || slices.Contains(legalForms, word) && len(s.values) == 0
 		if len(s.values) == 0 && !slices.Contains(noiseWords, word) && (utf8.RuneCountInString(word) > 1 || digitsOf(word) != "") {
 			s.words = append(s.words, word)

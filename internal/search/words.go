@@ -53,3 +53,37 @@ func narrowing(word string) filter.Expr {
 	}
 	return &filter.Call{Name: "like", Args: []filter.Expr{filter.Field("Description"), text("%" + strings.ReplaceAll(stem, "е", "[её]") + "%")}}
 }
+
+// Best gives the items that the text means beyond doubt: no word of it is only
+// a beginning, and no initial or legal form disagrees. The very same name beats the rest.
+func (s *Search) Best(ctx context.Context, set *odata.Set) ([]odata.Object, error) {
+	found, more, err := s.In(ctx, set)
+	if len(s.words) == 0 || more {
+		return found, err
+	}
+	found = slices.DeleteFunc(found, func(item odata.Object) bool { return !s.agrees(wordsOf(item.Text("Description"))) })
+	same := slices.DeleteFunc(slices.Clone(found), func(item odata.Object) bool {
+		return !slices.Equal(slices.Sorted(slices.Values(s.typed)), slices.Sorted(slices.Values(wordsOf(item.Text("Description")))))
+	})
+	if len(same) > 0 {
+		return same, err
+	}
+	return found, err
+}
+
+func (s *Search) agrees(name []string) bool {
+	isForm := func(word string) bool { return slices.Contains(noiseWords, word) }
+	name, hasForm := slices.Clone(name), slices.ContainsFunc(name, isForm)
+	// The longest go first, so that an initial cannot take a surname's place.
+	for _, typed := range slices.SortedFunc(slices.Values(s.typed), func(a, b string) int { return len(b) - len(a) }) {
+		i := slices.IndexFunc(name, func(word string) bool {
+			return slices.Contains(names.SurnameForms(word), typed) || utf8.RuneCountInString(typed) == 1 && !isForm(word) && strings.HasPrefix(word, typed)
+		})
+		if i >= 0 {
+			name = slices.Delete(name, i, i+1)
+		} else if hasForm || !isForm(typed) {
+			return false
+		}
+	}
+	return true
+}

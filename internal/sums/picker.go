@@ -49,7 +49,7 @@ func newPicker(columns []Column, section string) *picker {
 }
 
 // each calls visit with the row's values, or with those of each row of its section.
-func (p *picker) each(row jsontext.Value, visit func(line int, values []jsontext.Value) error) error {
+func (p *picker) each(row jsontext.Value, visit func(line int, raw jsontext.Value, values []jsontext.Value) error) error {
 	clear(p.values)
 	p.lines = nil
 	p.start(row)
@@ -57,7 +57,7 @@ func (p *picker) each(row jsontext.Value, visit func(line int, values []jsontext
 		return err
 	}
 	if p.section == nil {
-		return visit(0, p.values)
+		return visit(0, row, p.values)
 	}
 	lines := p.lines
 	p.start(lines)
@@ -70,10 +70,11 @@ func (p *picker) each(row jsontext.Value, visit func(line int, values []jsontext
 				p.values[i] = nil
 			}
 		}
+		start := p.decoder.InputOffset()
 		if err := p.walk(p.section, lines); err != nil {
 			return err
 		}
-		if err := visit(line, p.values); err != nil {
+		if err := visit(line, bytes.TrimLeft(lines[start:p.decoder.InputOffset()], ", \t\r\n"), p.values); err != nil {
 			return err
 		}
 	}

@@ -75,6 +75,8 @@ type Spec struct {
 	Groups, Sums []Column
 	// Section, if set, is the tabular section whose rows count in place of their owners.
 	Section string
+	// Keep, if set, picks the rows of the section that count.
+	Keep func(line jsontext.Value) bool
 	// Inspect sees each value before it is added, and may refuse it.
 	Inspect func(sum int, number []byte) error
 }
@@ -110,7 +112,10 @@ func New(spec Spec) *Table {
 // Add takes one row as 1C sent it.
 func (t *Table) Add(row jsontext.Value) error {
 	var sample jsontext.Value
-	return t.picker.each(row, func(line int, values []jsontext.Value) error {
+	return t.picker.each(row, func(line int, raw jsontext.Value, values []jsontext.Value) error {
+		if t.spec.Keep != nil && !t.spec.Keep(raw) {
+			return nil
+		}
 		t.key = t.key[:0]
 		for i, column := range t.spec.Groups {
 			t.key = append(appendText(t.key, values[i], column.Bucket), 0xff)

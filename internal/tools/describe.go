@@ -84,7 +84,8 @@ func (b *Box) describe(ctx context.Context, o *egress.Outcome) error {
 		}
 		answer := describeAnswer{Entity: set.Name, Kind: kindOf(set), Key: set.Key}
 		for _, function := range set.Functions {
-			info := functionInfo{Name: function.Name, Columns: slices.DeleteFunc(function.Row.Names(), isPeriodicity)}
+			info := functionInfo{Name: function.Name, Columns: function.Row.Names()}
+			info.Columns = slices.DeleteFunc(info.Columns, func(column string) bool { return !guard.Filled(function, column) })
 			for _, param := range function.Params {
 				if guard.Offered(param) {
 					info.Params = append(info.Params, param.Name)
@@ -119,11 +120,6 @@ func (v *visit) describeField(row *odata.Row, field *odata.Field) fieldInfo {
 		info.Entity, info.Columns = field.Section.Entity, field.Section.Names()
 	}
 	return info
-}
-
-// isPeriodicity picks the columns, such as MonthPeriod, that OData never fills.
-func isPeriodicity(column string) bool {
-	return strings.HasSuffix(column, "Period") && column != "Period"
 }
 
 var everydayField = regexp.MustCompile(`^([A-Za-z_]+|(Организация|Контрагент|Партнер|Договор|Склад|Номенклатура)(_Key)?|Сумма(Документа)?|ИНН|Статус|ВидОперации|Комментарий)$`)

@@ -15,16 +15,18 @@ const setsPerAnswer = 40
 
 // jargon gives, for the stem of an accountant's word, the stems under which 1C keeps such things.
 var jargon = map[string][]string{
-	"долг": {"расчетыс"}, "задолж": {"расчетыс"}, "дебитор": {"расчетыс"}, "кредитор": {"расчетыс"}, "должн": {"расчетыс"},
+	"долг": {"расчетыс"}, "задолж": {"расчетыс"}, "дебитор": {"расчетыс"}, "кредитор": {"расчетыс"},
 	"покупател": {"клиент", "контрагент"}, "клиент": {"покупател", "контрагент"}, "поставщик": {"контрагент"},
 	"остат":  {"наскладах", "запасы", "товарыорганизаций"},
-	"продаж": {"реализац", "выручк", "расходнаянакл"}, "реализац": {"расходнаянакл"}, "отгруз": {"реализац", "расходнаянакл"}, "выручк": {"продаж"},
+	"продаж": {"реализац", "выручк", "расходнаянакл"}, "реализац": {"расходнаянакл", "продажи ("}, "отгруз": {"реализац", "расходнаянакл"}, "выручк": {"продаж"},
 	"закуп": {"поступлениетовар", "приобретение", "приходнаянакл"}, "покупк": {"поступлениетовар", "приобретение", "приходнаянакл"},
 	"товар": {"номенклатур"}, "ден": {"денежн"}, "платеж": {"расчетныйсчет", "расчетногосчет", "насчет", "сосчета"},
 	"оплат": {"расчетныйсчет", "расчетногосчет", "насчет", "сосчета"}, "выписк": {"расчетныйсчет", "расчетногосчет", "насчет", "сосчета"},
 	"провод": {"регистр бухгалтерии"}, "осв": {"регистр бухгалтерии"}, "сальдо": {"регистр бухгалтерии"},
 	"работник": {"сотрудник"}, "персонал": {"сотрудник"}, "люд": {"физическ"}, "физлиц": {"физическ"},
 }
+
+var fillers = strings.Fields("кто кому что где нам наш наши все для год года месяц квартал сколько")
 
 type findArguments struct {
 	Base string `json:"base"`
@@ -91,17 +93,21 @@ func matchingSets(sets []*odata.Set, text string) []*odata.Set {
 		name := odata.Fold(set.Name + " " + kindOf(set))
 		for _, stem := range stems {
 			if strings.Contains(name, stem) || meansOneOf(stem, name) {
-				scores[set]++
+				scores[set] += 2
 			}
 		}
 		most = max(most, scores[set])
 	}
-	best := slices.DeleteFunc(slices.Clone(sets), func(set *odata.Set) bool { return scores[set] < most })
+	// Near misses stay: a word such as «остатки» need not be in the name of the set that has them.
+	best := slices.DeleteFunc(slices.Clone(sets), func(set *odata.Set) bool { return scores[set] < max(most-2, min(len(stems), 1)) })
 	rank := func(set *odata.Set) int {
-		if set.Owner != nil {
-			return 1
+		switch {
+		case set.Owner != nil:
+			return 3 - scores[set]
+		case len(set.Functions) > 0 && len(stems) > 1:
+			return -1 - scores[set]
 		}
-		return 0
+		return -scores[set]
 	}
 	slices.SortStableFunc(best, func(a, b *odata.Set) int {
 		return cmp.Or(rank(a)-rank(b), min(len(stems), 1)*(len(a.Name)-len(b.Name)))
@@ -125,7 +131,9 @@ func stemsOf(text string) (stems []string) {
 	words := strings.FieldsFunc(odata.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for _, word := range words[:min(len(words), maxWords)] {
 		runes := []rune(word)
-		if len(runes) > longestEnding || len(words) == 1 {
+		if strings.HasPrefix(word, "должн") && !strings.HasPrefix(word, "должност") {
+			stems = append(stems, "долг")
+		} else if len(runes) > longestEnding && !slices.Contains(fillers, word) || len(words) == 1 {
 			stems = append(stems, string(runes[:min(len(runes), max(leastStem, len(runes)-longestEnding))]))
 		}
 	}

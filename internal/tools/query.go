@@ -42,8 +42,9 @@ type rowsArguments struct {
 	// sign, which only a recipe sets, keeps the groups whose first sum has it.
 	sign int
 	// section is the tabular section whose rows count, though no path may name it.
-	section string
-	notes   []string
+	section  string
+	notes    []string
+	subjects []reference
 }
 
 type rowsAnswer struct {
@@ -123,7 +124,7 @@ func (v *visit) answerRows(ctx context.Context, request guard.Request, args rows
 		return err
 	}
 	if plan.Notes = append(plan.Notes, args.notes...); plan.Sums != nil {
-		return v.answerSums(ctx, plan, want, args.sign)
+		return v.answerSums(ctx, plan, want, args)
 	}
 	answer, err := v.read(ctx, plan, want)
 	if err != nil {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"zavesa/internal/call"
 	"zavesa/internal/egress"
-	"zavesa/internal/guard"
 	"zavesa/internal/odata"
 	"zavesa/internal/recipe"
 )
@@ -98,7 +98,8 @@ func (b *Box) offers(ctx context.Context, v *visit) (offers []offer, err error) 
 func (b *Box) matchingRecipes(ctx context.Context, v *visit, stems []string) (names []string, err error) {
 	offers, err := b.offers(ctx, v)
 	for _, offer := range offers {
-		if len(stems) > 0 && !slices.ContainsFunc(stems, func(stem string) bool { return !strings.Contains(odata.Fold(offer.Title), stem) }) {
+		title := odata.Fold(offer.Title)
+		if slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(title, stem) || meansOneOf(stem, title) }) {
 			names = append(names, offer.Name)
 		}
 	}
@@ -111,10 +112,12 @@ func (o offer) params() []string {
 
 func (v *visit) runRecipe(ctx context.Context, o offer, params map[string]string) error {
 	maps.DeleteFunc(params, func(_, value string) bool { return strings.TrimSpace(value) == "" })
+	offered := "Его параметры: " + strings.Join(o.params(), ", ") + "."
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(params)), o.Required) {
-		if params[name] == "" || !slices.Contains(o.params(), name) {
-			return call.Refuse(call.InvalidArgument, fmt.Sprintf("Параметр «%s» отчёту %s неизвестен или обязателен, но не задан.", clip(name), o.Name),
-				"Его параметры: "+strings.Join(o.params(), ", ")+".")
+		if params[name] == "" {
+			return call.Refuse(call.InvalidArgument, fmt.Sprintf("Отчёту %s нужен параметр %s.", o.Name, name), offered)
+		} else if !slices.Contains(o.params(), name) {
+			return call.Refuse(call.InvalidArgument, fmt.Sprintf("У отчёта %s нет параметра «%s».", o.Name, clip(name)), offered)
 		}
 	}
 	fit := o.fit
@@ -127,22 +130,11 @@ func (v *visit) runRecipe(ctx context.Context, o offer, params map[string]string
 	args.Period, args.GroupBy, args.Sum, args.OrderBy, args.sign = scalar(params["period"]), fit.GroupBy, fit.Sum, names{fit.OrderBy}, fit.Sign
 	args.notes = []string{strings.TrimSpace(fmt.Sprintf("Источник: %s. %s", fit.Set.Name, fit.Note))}
 
-	conditions, accounts, err := v.recipeConditions(ctx, fit, params)
-	if err != nil {
+	args.Include = strings.FieldsFunc(params["include"], func(r rune) bool { return !unicode.IsLetter(r) })
+	n := narrowing{visit: v}
+	if err := n.by(ctx, fit, params); err != nil {
 		return err
 	}
-	request := guard.Request{Set: fit.Set, Function: fit.Function}
-	if fit.Function == nil {
-		args.Filter = joinAll(append(conditions, accounts...))
-	} else if request.Params = map[string]string{"Condition": joinAll(conditions)}; len(accounts) > 0 {
-		request.Params["AccountCondition"] = joinAll(accounts)
-	}
-	return v.answerRows(ctx, request, args)
-}
-
-func joinAll(conditions []string) string {
-	if len(conditions) == 0 {
-		return ""
-	}
-	return "(" + strings.Join(conditions, ") and (") + ")"
+	args.subjects = n.subjects
+	return v.answerRows(ctx, n.request(fit, &args), args)
 }

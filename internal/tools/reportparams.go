@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,84 +8,119 @@ import (
 	"strings"
 
 	"zavesa/internal/call"
+	"zavesa/internal/guard"
 	"zavesa/internal/odata"
 	"zavesa/internal/odata/filter"
 	"zavesa/internal/recipe"
 	"zavesa/internal/search"
 )
 
-// recipeConditions gives those on a ledger's account apart, since 1C takes them so.
-func (v *visit) recipeConditions(ctx context.Context, fit recipe.Fit, params map[string]string) (conditions, accounts []string, err error) {
+// mostAccounts is as many as fit in a URL that IIS takes.
+const mostAccounts = 6
+
+// A narrowing is what a recipe's parameters come to in one base.
+type narrowing struct {
+	*visit
+	conditions []string
+	// accounts are keys; a ledger takes them apart from the other conditions.
+	accounts []string
+	subjects []reference
+}
+
+func (n *narrowing) by(ctx context.Context, fit recipe.Fit, params map[string]string) (err error) {
 	if fit.Filter != "" {
-		conditions = append(conditions, fit.Filter)
+		n.conditions = append(n.conditions, fit.Filter)
 	}
-	codes := map[*odata.Field][]string{}
 	if len(fit.Accounts) > 0 {
-		codes[fit.Row.Field("Account_Key")] = fit.Accounts
+		err = n.byAccounts(ctx, fit.Row.Field("Account_Key").Target, fit.Accounts)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fit.Params)) {
-		field, value := fit.Row.Find(fit.Params[name]), strings.TrimSpace(params[name])
-		if _, isKey := filter.ParseGUID(value); value == "" {
-			continue
-		} else if field.Target != nil && strings.HasPrefix(field.Target.Name, "ChartOfAccounts_") && !isKey {
-			codes[field] = []string{value}
-			continue
-		}
-		key, err := v.keyOf(ctx, name, field, value)
-		if err != nil {
-			return nil, nil, err
-		}
-		if condition := fmt.Sprintf("%s eq %s", field.Name, key); field.Name == "Account_Key" {
-			accounts = append(accounts, condition)
-		} else {
-			conditions = append(conditions, condition)
+		switch field, value := fit.Row.Find(fit.Params[name]), strings.TrimSpace(params[name]); {
+		case err != nil || value == "":
+		case field.Name == "Account_Key" && field.Target != nil:
+			err = n.byAccounts(ctx, field.Target, []string{value})
+		default:
+			err = n.byItem(ctx, name, field, value)
 		}
 	}
-	for field, wanted := range codes {
-		condition, err := v.accountCondition(ctx, field, wanted)
-		if err != nil {
-			return nil, nil, err
-		}
-		accounts = append(accounts, condition)
-	}
-	return conditions, accounts, nil
+	return err
 }
 
-// keyOf finds the one item that a parameter means.
-func (v *visit) keyOf(ctx context.Context, param string, field *odata.Field, value string) (filter.Literal, error) {
-	const byKey = "Найдите его через onec_search или onec_query и передайте Ref_Key."
-	if key, isKey := filter.ParseGUID(value); isKey {
-		return key, nil
+func (n *narrowing) request(fit recipe.Fit, args *rowsArguments) guard.Request {
+	request, onAccounts := guard.Request{Set: fit.Set, Function: fit.Function}, ""
+	if len(n.accounts) > mostAccounts || fit.Function == nil {
+		request.Accounts = n.accounts
+	} else if n.accounts != nil {
+		onAccounts = "Account_Key eq guid'" + strings.Join(n.accounts, "' or Account_Key eq guid'") + "'"
 	}
-	if field.Target == nil || field.Target.Row.Field("Description") == nil || v.check.Open(field.Target) != nil {
-		return filter.Literal{}, call.Refuse(call.InvalidArgument, fmt.Sprintf("Параметр %s в этой базе принимает только GUID.", param), byKey)
+	all := ""
+	if n.conditions != nil {
+		all = "(" + strings.Join(n.conditions, ") and (") + ")"
 	}
-	s, err := search.New(ctx, v.client, v.schema, v.check, value)
-	if err != nil {
-		return filter.Literal{}, err
+	if fit.Function == nil {
+		args.Filter = all
+	} else if request.Params = map[string]string{"Condition": all}; onAccounts != "" {
+		request.Params["AccountCondition"] = onAccounts
 	}
-	found, more, err := s.In(ctx, field.Target)
-	if err != nil || len(found) != 1 {
-		cause := map[bool]string{false: "По параметру %s ничего не найдено.", true: "По параметру %s найдено несколько объектов."}[more || len(found) > 1]
-		return filter.Literal{}, cmp.Or[error](err, call.Refuse(call.InvalidArgument, fmt.Sprintf(cause, param), byKey))
-	}
-	key, _ := filter.ParseGUID(found[0].Text("Ref_Key"))
-	return key, nil
+	return request
 }
 
-// accountCondition picks the accounts with these codes, and their subaccounts.
-func (v *visit) accountCondition(ctx context.Context, field *odata.Field, codes []string) (string, error) {
-	chart, err := v.chart(ctx, field.Target)
-	var alternatives []string
+// byItem finds the one item that a parameter means. A wrong key would give a report of zeros.
+func (n *narrowing) byItem(ctx context.Context, param string, field *odata.Field, value string) (err error) {
+	key, isKey := filter.ParseGUID(value)
+	set := field.Target
+	if set == nil || set.Row.Field("Description") == nil || n.check.Open(set) != nil {
+		if n.conditions = append(n.conditions, fmt.Sprintf("%s eq %s", field.Name, key)); !isKey {
+			return call.Refuse(call.InvalidArgument, fmt.Sprintf("Параметр %s в этой базе принимает только GUID.", param), "Возьмите его из строк этого же отчёта.")
+		}
+		return nil
+	}
+	var found []odata.Object
+	if isKey {
+		var items map[string]odata.Object
+		items, err = n.client.ByKeys(ctx, set, []string{key.Text}, guard.NameEvidence(set, "IsFolder"))
+		found = slices.Collect(maps.Values(items))
+	} else {
+		var s *search.Search
+		if s, err = search.New(ctx, n.client, n.schema, n.check, value); err == nil {
+			found, err = s.Best(ctx, set)
+		}
+	}
+	cause := "По параметру %s в %s ничего не найдено; помеченные на удаление ищутся только по ключу."
+	switch {
+	case err != nil:
+		return err
+	case len(found) > 1:
+		cause = "По параметру %s в %s найдено несколько объектов."
+	case len(found) == 1 && found[0].Text("IsFolder") == "true":
+		cause = "В параметре %s указана группа из %s, а отчёт отбирает только по элементу."
+	case len(found) == 1:
+		key, _ = filter.ParseGUID(found[0].Text("Ref_Key"))
+		n.conditions, n.subjects = append(n.conditions, fmt.Sprintf("%s eq %s", field.Name, key)), append(n.subjects, reference{set, key.Text})
+		return nil
+	}
+	finder := map[bool]string{true: "onec_search", false: "onec_query"}[guard.HoldsPeople(set)]
+	return call.Refuse(call.InvalidArgument, fmt.Sprintf(cause, param, set.Name), "Найдите нужный через "+finder+" и передайте его Ref_Key.")
+}
+
+// byAccounts picks the accounts with these codes or keys, and their subaccounts.
+func (n *narrowing) byAccounts(ctx context.Context, set *odata.Set, wanted []string) error {
+	chart, err := n.chart(ctx, set)
+	var codes []string
+	for _, account := range chart {
+		if code := strings.TrimSpace(account.Code); slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, account.Key) }) {
+			codes = append(codes, code)
+		}
+	}
 	for _, account := range chart {
 		key, isKey := filter.ParseGUID(account.Key)
 		under := func(code string) bool { return strings.HasPrefix(strings.TrimSpace(account.Code)+".", code+".") }
-		if isKey && slices.ContainsFunc(codes, under) {
-			alternatives = append(alternatives, fmt.Sprintf("%s eq %s", field.Name, key))
+		if isKey && slices.ContainsFunc(slices.Concat(wanted, codes), under) {
+			n.accounts = append(n.accounts, key.Text)
 		}
 	}
-	if err == nil && len(alternatives) == 0 {
-		err = call.Refuse(call.InvalidArgument, "В плане счетов нет такого счёта.", "Коды счетов покажет onec_query по "+field.Target.Name+".")
+	if err == nil && n.accounts == nil {
+		err = call.Refuse(call.InvalidArgument, "В плане счетов нет такого счёта.", "Коды счетов покажет onec_query по "+set.Name+".")
 	}
-	return strings.Join(alternatives, " or "), err
+	return err
 }

@@ -79,5 +79,8 @@ func listMatches(sets []*odata.Set, masked [][]byte, notes []string) ([]byte, er
 			answer.Matches = append(answer.Matches, item.JSON())
 		}
 	}
+	if answer.Matches == nil {
+		answer.Notes = append(answer.Notes, "Человека находит только целое слово или значение. Группы и помеченные на удаление не ищутся.")
+	}
 	return marshal(answer), nil
 }

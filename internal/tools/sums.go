@@ -29,17 +29,28 @@ const (
 
 var errEnough = errors.New("the limit of rows or of time is reached")
 
+type subjectInfo struct {
+	Entity string `json:"entity"`
+	Key    string `json:"key"`
+	Name   string `json:"name"`
+}
+
 type sumsAnswer struct {
+	// For says which items a report's parameters were taken to mean.
+	For        []subjectInfo  `json:"for,omitempty"`
 	Total      jsontext.Value `json:"total"`
 	RowCount   int            `json:"row_count"`
 	GroupCount int            `json:"group_count"`
 	Complete   bool           `json:"complete"`
-	Rows       rowsAnswer     `json:",embed"`
+	// WithoutPayroll says that salary rows, if there are any, are not in the total.
+	WithoutPayroll bool       `json:"payroll_excluded,omitzero"`
+	Rows           rowsAnswer `json:",embed"`
 }
 
 // answerSums reads every matching row, and gives a page of the groups. With a
 // sign, only groups whose first sum has it count.
-func (v *visit) answerSums(ctx context.Context, plan *guard.Plan, want page, sign int) error {
+func (v *visit) answerSums(ctx context.Context, plan *guard.Plan, want page, args rowsArguments) error {
+	sign := args.sign
 	groups, stopped, err := v.addUp(ctx, plan)
 	if err != nil {
 		return err
@@ -60,13 +71,13 @@ func (v *visit) answerSums(ctx context.Context, plan *guard.Plan, want page, sig
 		rows.Notes = append(rows.Notes, searchNote)
 	}
 	if plan.Pay != nil {
-		addPayroll(plan, &total, rows, answer.Complete && sign == 0 && plan.Sums.Section == "")
+		answer.WithoutPayroll = !addPayroll(plan, &total, rows, answer.Complete && sign == 0 && plan.Sums.Section == "")
 	}
 	answer.Total = sumsOf(plan, &total).object()
 	if groups = after(groups, want.skip); len(groups) > want.top {
 		groups, rows.NextSkip = groups[:want.top], want.end()
 	}
-	v.answerGroups(ctx, plan, answer, groups)
+	v.answerGroups(ctx, plan, answer, groups, args.subjects)
 	v.outcome.Layout = egress.Layout{List: "rows", Skip: want.skip}
 	for _, column := range slices.Concat(plan.Sums.Groups, plan.Sums.Sums) {
 		v.outcome.Layout.Asked = append(v.outcome.Layout.Asked, column.Name)
@@ -100,7 +111,7 @@ func (v *visit) addUp(ctx context.Context, plan *guard.Plan) (groups []*sums.Gro
 }
 
 // addPayroll makes the total whole where the withheld rows' sums may be known.
-func addPayroll(plan *guard.Plan, total *sums.Group, rows *rowsAnswer, mayAdd bool) {
+func addPayroll(plan *guard.Plan, total *sums.Group, rows *rowsAnswer, mayAdd bool) (added bool) {
 	whole := slices.Clone(total.Sums)
 	for i, column := range plan.Sums.Sums {
 		withheld, known := plan.Pay.Sum(column.Name)
@@ -108,9 +119,10 @@ func addPayroll(plan *guard.Plan, total *sums.Group, rows *rowsAnswer, mayAdd bo
 	}
 	if !mayAdd || !plan.Pay.Summed {
 		rows.Notes = append(rows.Notes, payNote+" Если такие строки есть, в эти итоги они не вошли.")
-		return
+		return false
 	}
 	total.Sums, rows.PayrollTotals, rows.Notes = whole, plan.Pay.Totals(), append(rows.Notes, payInTotalNote)
+	return true
 }
 
 func sumsOf(plan *guard.Plan, group *sums.Group) (m members) {
@@ -121,8 +133,11 @@ func sumsOf(plan *guard.Plan, group *sums.Group) (m members) {
 }
 
 // answerGroups has each group's first row masked, and takes the group's values from that.
-func (v *visit) answerGroups(ctx context.Context, plan *guard.Plan, answer sumsAnswer, groups []*sums.Group) {
+func (v *visit) answerGroups(ctx context.Context, plan *guard.Plan, answer sumsAnswer, groups []*sums.Group, subjects []reference) {
 	names, samples := v.newNamer(), make([]jsontext.Value, len(groups))
+	for _, subject := range subjects {
+		names.want(subject)
+	}
 	references := map[*sums.Group][]reference{}
 	for i, group := range groups {
 		samples[i] = plan.Sums.Narrow(group)
@@ -147,6 +162,9 @@ func (v *visit) answerGroups(ctx context.Context, plan *guard.Plan, answer sumsA
 			return nil, err
 		}
 		answer := answer
+		for _, subject := range subjects {
+			answer.For = append(answer.For, subjectInfo{subject.set.Name, subject.key, names.names[subject]})
+		}
 		answer.Rows.PayrollTotals = slices.Clone(answer.Rows.PayrollTotals)
 		for i, group := range groups {
 			answer.Rows.Rows = append(answer.Rows.Rows, groupRow(plan, group, masked[i], func(j int) string { return names.names[references[group][j]] }))

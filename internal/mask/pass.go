@@ -32,6 +32,8 @@ type pass struct {
 	spans []pii.Span
 	clean [32]string
 	finds []find
+	// values holds copies of masked values.
+	values strings.Builder
 }
 
 func (m *Masker) start(ctx context.Context, src Source, replace Replacer) *pass {
@@ -138,6 +140,10 @@ func (p *pass) withhold(text string) {
 
 // whole masks all of a value but the tokens that it already has.
 func (p *pass) whole(text string, d fields.Decision) {
+	if strings.IndexByte(text, '[') < 0 && strings.ContainsFunc(text, isWordRune) {
+		p.hit(0, len(text), Hit{Type: d.Type, Rule: d.Rule, Value: p.keep(text)})
+		return
+	}
 	from := 0
 	piece := func(to int) {
 		if strings.ContainsFunc(text[from:to], isWordRune) {
@@ -153,6 +159,18 @@ func (p *pass) whole(text string, d fields.Decision) {
 		return
 	}
 	piece(len(text))
+}
+
+// keep copies a value out of its document. Values share small blocks, which is faster than a copy each.
+func (p *pass) keep(value string) string {
+	const block = 1024
+	if p.values.Cap()-p.values.Len() < len(value) {
+		p.values.Reset()
+		p.values.Grow(max(block, len(value)))
+	}
+	start := p.values.Len()
+	p.values.WriteString(value)
+	return p.values.String()[start:]
 }
 
 func (p *pass) hit(start, end int, h Hit) {

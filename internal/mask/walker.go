@@ -173,8 +173,15 @@ func (w *walker) leaf(start int, here *place) int {
 	class, evidence := w.classOf(here)
 	first := len(w.edits)
 	if w.doc[start] == '"' {
-		w.value(text, class, evidence, here.nesting)
-		intoLiteral(w.edits[first:], w.doc, start)
+		if w.value(text, class, evidence, here.nesting); len(text) != end-start-len(`""`) {
+			intoLiteral(w.edits[first:], w.doc, start)
+			return end
+		}
+		// With no escapes in the string, its offsets are the document's.
+		for i := first; i < len(w.edits); i++ {
+			e := &w.edits[i]
+			e.start, e.end, e.text = e.start+start+1, e.end+start+1, escape(e.text)
+		}
 	} else if w.number(text, class, evidence); len(w.edits) > first {
 		masked := string(apply(text, w.edits[first:]))
 		w.edits = append(w.edits[:first], edit{start, end, `"` + escape(masked) + `"`})

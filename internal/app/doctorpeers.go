@@ -14,7 +14,7 @@ import (
 )
 
 func (g *Gateway) examineBases(ctx context.Context, report Report) {
-	bases, err := g.Manage.Bases(ctx, manage.Operator())
+	bases, err := g.box.Bases.List(ctx)
 	if err != nil {
 		report(Failed, "bases", err.Error()+storeRemedy(err))
 	} else if len(bases) == 0 {
@@ -26,12 +26,9 @@ func (g *Gateway) examineBases(ctx context.Context, report Report) {
 			report(Passed, subject, "it has no OData address, and serves through its upstreams")
 			continue
 		}
-		switch tested, err := g.Manage.TestBase(ctx, manage.Operator(), base.ID); {
-		case err != nil:
-			report(Failed, subject, explained(err))
-		case !tested.OK:
+		if tested := manage.Probe(ctx, g.pool.Client(base.Endpoint())); !tested.OK {
 			report(Failed, subject, tested.Cause+"\n"+tested.Remedy)
-		default:
+		} else {
 			report(Passed, subject, fmt.Sprintf("reachable, signed in, OData published, %d sets exposed", tested.Sets))
 		}
 	}

@@ -119,7 +119,7 @@ func (f *form) images(count int) {
 // The settings that are sent unmasked, as JSON: none has room for anyone's data.
 var (
 	effortShape   = regexp.MustCompile(`^(|null|true|false|"(|none|minimal|low|medium|high|xhigh|max)")$`)
-	durationShape = regexp.MustCompile(`^(|null|-?\d{1,9}(\.\d{1,9})?|"-?(\d{1,9}(\.\d{1,9})?(ns|us|µs|ms|s|m|h)?){1,3}")$`)
+	durationShape = regexp.MustCompile(`^(|null|-?\d{1,9}(\.\d{1,9})?|"0"|"-?(\d{1,9}(\.\d{1,9})?(ns|us|µs|ms|s|m|h)){1,3}")$`)
 )
 
 func (f *form) setting(field string, value jsontext.Value, shape *regexp.Regexp) {

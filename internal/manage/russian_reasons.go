@@ -103,6 +103,8 @@ var russianReasons = [][2]string{
 	{"entity must be an OData set, such as AccumulationRegister_Продажи", "укажите набор OData, например AccumulationRegister_Продажи"},
 	{"sum must name at least one field", "в sum нужно хотя бы одно поле"},
 	{"filter is not in OData's syntax: try it in onec_query first", "отбор записан не по правилам OData: сначала проверьте его в onec_query"},
+	{"group_by and sum must spell a path as Товары/Сумма, and a date's part as month(Date)",
+		"в group_by и sum путь пишут как Товары/Сумма, а часть даты как month(Date)"},
 	{"sign must be 1 or -1", "знак должен быть 1 или -1"},
 	{"params must have every parameter that is required", "в params должны быть все обязательные параметры"},
 	{"params must map a name other than %s to one reference field",

@@ -1,0 +1,165 @@
+package manage_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"zavesa/internal/app"
+	"zavesa/internal/call"
+	"zavesa/internal/manage"
+	"zavesa/internal/rules"
+)
+
+func TestConnectionNamesWhatFails(t *testing.T) {
+	g := demo(t)
+	server := func(status int, body string) *httptest.Server {
+		s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(status)
+			fmt.Fprint(w, body)
+		}))
+		t.Cleanup(s.Close)
+		return s
+	}
+	const noSets = `<edmx:Edmx xmlns:edmx="http://schemas.microsoft.com/ado/2007/06/edmx" Version="1.0"><edmx:DataServices>
+		<Schema Namespace="StandardODATA"><EntityContainer Name="EnterpriseV8"/></Schema></edmx:DataServices></edmx:Edmx>`
+	good := g.demo.Bases["demo-test"].URL
+	for i, tt := range []struct{ url, password, steps, says string }{
+		{good, app.DemoPassword, "++++", ""},
+		{good, "wrong", "+-..", "Нужно проверить учётные данные"},
+		{strings.Replace(good, "http:", "https:", 1), "", "-...", "http или https"},
+		{"", "", "-...", "Нужно указать адрес"},
+		{server(503, "").URL, "", "-...", "1С недоступна"},
+		{server(403, "").URL, "", "+-..", "запретил"},
+		{server(200, "<html><body>Вход</body></html>").URL, "", "+-..", "веб-страница"},
+		{server(404, "").URL, "", "+.-.", "Публиковать стандартный интерфейс OData"},
+		{server(200, noSets).URL, "", "+++-", "В 1С нужно выбрать объекты"},
+	} {
+		id := fmt.Sprint("base", i)
+		value(g.AddBase(g.ctx, manage.Operator(), manage.NewBase{ID: id, URL: tt.url, User: app.DemoUser, Password: tt.password}))
+		c, steps := value(g.TestBase(g.ctx, g.as("admin"), id)), ""
+		for _, step := range c.Steps {
+			steps += map[[2]bool]string{{true, false}: "+", {false, true}: "-", {}: "."}[[2]bool{step.Passed, step.Failed}]
+		}
+		if steps != tt.steps || c.OK != (i == 0) || c.OK != (c.Sets > 0) || !strings.Contains(c.Cause+c.Remedy, tt.says) {
+			t.Errorf("case %d: got %s, %+v; want %s, %q", i, steps, c, tt.steps, tt.says)
+		}
+	}
+	g.refused("an accountant", manage.ErrForbidden, failure(g.TestBase(g.ctx, g.as("accountant"), "demo-test")))
+}
+
+func TestSampleIsStrictEvenWithMaskingOff(t *testing.T) {
+	g := demo(t, "TRUST_ENABLED=false")
+	sample := value(g.Sample(g.ctx, g.as("owner"), "demo-prod", ""))
+	name := slices.Index(sample.Columns, "Description")
+	if len(sample.Rows) != 5 || name < 0 || !strings.HasPrefix(sample.Rows[0][name], "[PERSON_") || sample.Tokens < 5 {
+		t.Fatalf("sample = %+v", sample)
+	}
+	for _, personal := range g.demo.Bases["demo-prod"].PersonalValues() {
+		if strings.Contains(sample.Reply, personal) {
+			t.Errorf("the sample holds %q", personal)
+		}
+	}
+	if trail := g.events(manage.AuditQuery{Token: sample.Rows[0][name]}); len(trail) != 1 || trail[0].User != "owner" {
+		t.Errorf("the audit has %v", trail)
+	}
+	value(g.Sample(g.ctx, g.as("admin"), "demo-prod", "Catalog_Контрагенты"))
+	g.refused("payroll", manage.ErrForbidden, failure(g.Sample(g.ctx, g.as("owner"), "demo-prod", "Document_НачислениеЗарплаты")))
+	g.refused("no such set", manage.ErrInvalid, failure(g.Sample(g.ctx, g.as("admin"), "demo-prod", "Catalog_Нет")))
+	g.refused("an analyst", manage.ErrForbidden, failure(g.Sample(g.ctx, g.as("analyst"), "demo-prod", "")))
+
+	if test := value(g.Overview(g.ctx, g.as("analyst"), 0)).Masking; test.Passed || len(test.Leaked) != test.Planted {
+		t.Errorf("with masking off the self-test gives %+v", test)
+	}
+}
+
+func TestSwitchTellsWhoCanLift(t *testing.T) {
+	g := demo(t)
+	value(g.SetReadOnly(g.ctx, g.as("admin"), "demo-prod", true))
+	for _, tt := range []struct {
+		role, base   string
+		enable, lift bool
+	}{{"admin", "demo-prod", true, false}, {"admin", "demo-test", true, true}, {"billing", "demo-prod", false, true}} {
+		s := value(g.Switch(g.ctx, g.as(tt.role), tt.base))
+		if s.MayEnable != tt.enable || s.MayLift != tt.lift || !slices.Equal(s.Lifters, []string{"billing", "owner"}) {
+			t.Errorf("%+v: got %+v", tt, s)
+		}
+	}
+	g.refused("an analyst", manage.ErrForbidden, failure(g.Switch(g.ctx, g.as("analyst"), "demo-prod")))
+
+	value(g.UpdateRole(g.ctx, manage.Operator(), "analyst", manage.RoleChange{Bases: &[]string{"demo-prod"}, Strictness: new(call.Off)}))
+	if me := value(g.Me(g.ctx, g.as("analyst"))); len(me.Bases) != 1 || !me.Bases[0].ReadOnly || me.UnmaskedRoles != nil {
+		t.Errorf("the analyst is told %+v", me)
+	}
+	if me := value(g.Me(g.ctx, g.as("auditor"))); !slices.Equal(me.UnmaskedRoles, []string{"analyst"}) {
+		t.Errorf("the auditor is told %+v", me)
+	}
+}
+
+func TestPlayground(t *testing.T) {
+	g := demo(t)
+	admin := g.as("admin")
+	value(g.AddRule(g.ctx, admin, rules.Rule{ID: "badge", Action: rules.Mask, Pattern: `ПР-\d{4}`, Type: "passport", Base: "demo-test"}))
+	const text = "Пропуск ПР-1234, тел. +7 912 555-01-37, было [PERSON_7K2M9QX4AB]."
+	played := value(g.Play(g.ctx, admin, manage.Play{Text: text, Base: "demo-test"}))
+	var whole, found []string
+	for _, span := range played.Spans {
+		if whole = append(whole, span.Text); span.Token != "" {
+			found = append(found, span.Type+" "+span.Rule+" "+span.Text)
+		}
+	}
+	if want := []string{"passport badge ПР-1234", "phone phone.ru +7 912 555-01-37"}; strings.Join(whole, "") != text || !slices.Equal(found, want) {
+		t.Errorf("spans = %+v", played.Spans)
+	}
+	if revealed := value(g.Reveal(g.ctx, g.as("owner"), played.Masked)); len(revealed.Unknown) != 3 {
+		t.Errorf("a throw-away token opens: %+v", revealed)
+	}
+	if elsewhere := value(g.Play(g.ctx, admin, manage.Play{Text: text})); !strings.Contains(elsewhere.Masked, "ПР-1234") {
+		t.Errorf("a base's rule holds without it: %s", elsewhere.Masked)
+	}
+	broken := failure(g.Play(g.ctx, admin, manage.Play{Text: `{"ФИО":"Вымыслова`}))
+	if got := manage.Russian(broken); got != "Текст не удалось разобрать: строка 1: ошибка в JSON: текст оборван." {
+		t.Error(got)
+	}
+	g.refused("a long text", manage.ErrTooLarge, failure(g.Play(g.ctx, admin, manage.Play{Text: strings.Repeat("я", manage.MaxPlayText)})))
+}
+
+func TestLeakJob(t *testing.T) {
+	g := demo(t)
+	admin, release := g.as("admin"), make(chan struct{})
+	g.demo.Bases["demo-test"].Intercept(func(http.ResponseWriter, *http.Request) bool { <-release; return false })
+	g.refused("an analyst", manage.ErrForbidden, g.StartLeaks(g.ctx, g.as("analyst"), "demo-test"))
+	g.check(g.StartLeaks(g.ctx, admin, "demo-test"))
+	g.check(g.StartLeaks(g.ctx, admin, "demo-test"))
+	job := value(g.LeakJob(g.ctx, admin, "demo-test"))
+	if close(release); !job.Running {
+		t.Errorf("while 1C is silent: %+v", job)
+	}
+	for job.Running {
+		time.Sleep(10 * time.Millisecond)
+		job = value(g.LeakJob(g.ctx, admin, "demo-test"))
+	}
+	if job.Err != nil || job.All == 0 || job.Done != job.All || job.Report.Rows == 0 {
+		t.Errorf("job = %+v", job)
+	}
+	if runs := g.events(manage.AuditQuery{Tool: "base.leaks", Outcome: "ok"}); len(runs) != 1 {
+		t.Errorf("%d checks ran, want 1", len(runs))
+	}
+}
+
+func TestRevealInSegments(t *testing.T) {
+	g := demo(t)
+	sample := value(g.Sample(g.ctx, g.as("admin"), "demo-prod", ""))
+	issued := sample.Rows[0][slices.Index(sample.Columns, "Description")]
+	mangled := strings.ReplaceAll(strings.Trim(issued, "[]"), "_", `\_`)
+	r := value(g.Reveal(g.ctx, g.as("accountant"), "| "+mangled+" | [PERSON_7K2M9QX4AB]"))
+	if len(r.Segments) != 4 || strings.Contains(r.Segments[1].Text, "PERSON") || !slices.Equal(r.Segments, []manage.Segment{
+		{Text: "| "}, {Text: r.Segments[1].Text, Token: issued}, {Text: " | "}, {Text: "[PERSON_7K2M9QX4AB]", Token: "[PERSON_7K2M9QX4AB]", Unknown: true},
+	}) {
+		t.Errorf("segments = %+v", r.Segments)
+	}
+}

@@ -1,0 +1,144 @@
+package manage_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"zavesa/internal/access"
+	"zavesa/internal/app"
+	"zavesa/internal/call"
+	"zavesa/internal/config"
+	"zavesa/internal/manage"
+	"zavesa/internal/store"
+	"zavesa/internal/store/storetest"
+)
+
+const password = "три слова подряд"
+
+// A gateway is a whole one. Its store is also open behind its back.
+type gateway struct {
+	*manage.Service
+	app   *app.Gateway
+	demo  *app.Demo
+	store *store.Store
+	t     testing.TB
+	ctx   context.Context
+}
+
+func open(t testing.TB, kind store.Kind, environ ...string) *gateway {
+	t.Helper()
+	options := storetest.Options(t)
+	settings := value(config.Load(append(environ, "ZAVESA_LISTEN=127.0.0.1:0")))
+	settings.Data, settings.DatabaseURL, settings.MasterKey = options.Dir, options.URL, options.MasterKey
+	g := &gateway{t: t, ctx: t.Context()}
+	g.app = value(app.Open(g.ctx, app.Options{Settings: settings, Kind: kind, Log: slog.New(slog.DiscardHandler)}))
+	g.Service, g.store = g.app.Manage, value(store.Open(g.ctx, options))
+	t.Cleanup(func() { g.check(errors.Join(g.store.Close(), g.app.Close())) })
+	return g
+}
+
+func empty(t *testing.T) *gateway {
+	t.Parallel()
+	return open(t, store.Real)
+}
+
+func demo(t *testing.T, environ ...string) *gateway {
+	t.Parallel()
+	g := open(t, store.Demo, environ...)
+	g.demo = value(g.app.StartDemo(g.ctx, time.Date(2026, 6, 30, 0, 0, 0, 0, time.UTC)))
+	t.Cleanup(g.demo.Close)
+	return g
+}
+
+// value is for calls that must succeed.
+func value[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func failure[T any](_ T, err error) error { return err }
+
+func (g *gateway) check(err error) {
+	g.t.Helper()
+	if err != nil {
+		g.t.Fatal(err)
+	}
+}
+
+func (g *gateway) refused(what string, want, got error) {
+	g.t.Helper()
+	if !errors.Is(got, want) {
+		g.t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func tokenOf(link manage.Link) string {
+	_, token, _ := strings.Cut(link.Path, "?token=")
+	return token
+}
+
+// join adds a person, who takes up the inviter's link.
+func (g *gateway) join(inviter call.Caller, name, role string) manage.Session {
+	value(g.AddUser(g.ctx, inviter, name, role))
+	return value(g.AcceptInvitation(g.ctx, tokenOf(value(g.Invite(g.ctx, inviter, name))), password, ""))
+}
+
+func (g *gateway) as(role string) call.Caller {
+	return value(g.SignInByLink(g.ctx, tokenOf(manage.Link{Path: g.demo.LoginPaths[role]}))).Caller
+}
+
+func (g *gateway) signIn(name, password, code string) (manage.Session, error) {
+	return g.SignIn(g.ctx, manage.Credentials{Name: name, Password: password, Code: code, Address: "192.0.2.1:5000"})
+}
+
+func (g *gateway) ended(what string, s manage.Session) {
+	g.t.Helper()
+	g.refused(what, manage.ErrSignIn, failure(g.Authenticate(g.ctx, s.Secret)))
+	g.refused(what+", for a request under way", manage.ErrForbidden, failure(g.Me(g.ctx, s.Caller)))
+}
+
+func (g *gateway) events(q manage.AuditQuery) []manage.AuditEvent {
+	return value(g.Audit(g.ctx, manage.Operator(), q)).Events
+}
+
+func (g *gateway) exec(query string, args ...any) {
+	g.t.Helper()
+	storetest.Exec(g.t, g.store, query, args...)
+}
+
+// serve gives a function that sends "METHOD path" with pairs of headers.
+func (g *gateway) serve() func(route, body string, headers ...string) (int, string) {
+	listener, url, err := g.app.Listen()
+	g.check(err)
+	ctx, stop := context.WithCancel(g.ctx)
+	served := make(chan error)
+	go func() { served <- g.app.Serve(ctx, listener) }()
+	g.t.Cleanup(func() {
+		stop()
+		g.check(<-served)
+	})
+	return func(route, body string, headers ...string) (int, string) {
+		method, path, _ := strings.Cut(route, " ")
+		request := value(http.NewRequestWithContext(ctx, method, url+path, strings.NewReader(body)))
+		request.Close = true
+		for i := 0; i < len(headers); i += 2 {
+			request.Header.Set(headers[i], headers[i+1])
+		}
+		response, err := http.DefaultTransport.RoundTrip(request)
+		g.check(err)
+		defer response.Body.Close()
+		return response.StatusCode, string(value(io.ReadAll(response.Body)))
+	}
+}
+
+func (g *gateway) bearer(kind access.KeyKind, role string) []string {
+	return []string{"Authorization", "Bearer " + g.demo.Keys[kind][role]}
+}

@@ -1,0 +1,111 @@
+package manage_test
+
+import (
+	"testing"
+
+	"zavesa/internal/access"
+	"zavesa/internal/call"
+	"zavesa/internal/manage"
+)
+
+func TestFirstOwner(t *testing.T) {
+	g := empty(t)
+	stale := tokenOf(value(g.SetupLink(g.ctx)))
+	g.exec(`UPDATE setup_links SET expires_at = 0`)
+	link, otherNodes := tokenOf(value(g.SetupLink(g.ctx))), tokenOf(value(g.SetupLink(g.ctx)))
+	for _, bad := range []string{"", stale, link + "A"} {
+		g.refused(bad, manage.ErrBadLink, failure(g.Setup(g.ctx, bad, "vera", password)))
+	}
+	g.refused("a short password", manage.ErrInvalid, failure(g.Setup(g.ctx, link, "vera", "short")))
+	g.refused("a bad name", manage.ErrInvalid, failure(g.Setup(g.ctx, link, "(gateway)", password)))
+	if trail := g.events(manage.AuditQuery{}); len(trail) != 0 {
+		t.Errorf("a stranger filled the audit: %v", trail)
+	}
+	if me := value(g.Me(g.ctx, value(g.Setup(g.ctx, link, "vera", password)).Caller)); !me.Owner {
+		t.Errorf("me = %+v", me)
+	}
+	value(g.signIn("vera", password, ""))
+	g.refused("again", manage.ErrBadLink, g.CheckSetup(g.ctx, link))
+	g.refused("another link", manage.ErrBadLink, failure(g.Setup(g.ctx, otherNodes, "gleb", password)))
+	g.refused("a new link", manage.ErrConflict, failure(g.SetupLink(g.ctx)))
+	g.refused("a demo's link in a real store", manage.ErrForbidden, failure(g.DemoLink(g.ctx, "vera")))
+}
+
+func TestInvitations(t *testing.T) {
+	g := empty(t)
+	admin := g.join(manage.Operator(), "anna", "admin").Caller
+	analyst := g.join(admin, "gleb", "analyst").Caller
+	value(g.AddUser(g.ctx, manage.Operator(), "books", "accountant"))
+	g.refused("a reserved role", manage.ErrForbidden, failure(g.Invite(g.ctx, admin, "books")))
+	g.refused("its reset", manage.ErrForbidden, failure(g.ResetSignIn(g.ctx, admin, "books")))
+	g.refused("without users.manage", manage.ErrForbidden, failure(g.Invite(g.ctx, analyst, "gleb")))
+	g.refused("nobody", manage.ErrNotFound, failure(g.Invite(g.ctx, admin, "nobody")))
+
+	earlier, link := tokenOf(value(g.Invite(g.ctx, admin, "gleb"))), tokenOf(value(g.Invite(g.ctx, admin, "gleb")))
+	g.refused("a replaced link", manage.ErrBadLink, failure(g.Invitation(g.ctx, earlier)))
+	g.refused("a link as a session", manage.ErrSignIn, failure(g.Authenticate(g.ctx, link)))
+	if got := value(g.Invitation(g.ctx, link)); got != (manage.Invitation{User: "gleb", Role: "analyst"}) {
+		t.Errorf("invitation = %+v", got)
+	}
+	session := value(g.AcceptInvitation(g.ctx, link, password, ""))
+	g.refused("a used link", manage.ErrBadLink, failure(g.AcceptInvitation(g.ctx, link, password, "")))
+	g.refused("a session as a link", manage.ErrBadLink, failure(g.AcceptInvitation(g.ctx, session.Secret, password, "")))
+
+	link = tokenOf(value(g.Invite(g.ctx, admin, "gleb")))
+	g.exec(`UPDATE user_keys SET expires_at = 0 WHERE kind = 'welcome'`)
+	g.refused("an expired link", manage.ErrBadLink, failure(g.AcceptInvitation(g.ctx, link, password, "")))
+}
+
+func TestWhatAnAdministratorCouldKnowDoesNotSurviveAReservedPermission(t *testing.T) {
+	for name, raise := range map[string]func(g *gateway){
+		"a new role": func(g *gateway) {
+			for _, user := range []string{"gleb", "olga"} {
+				value(g.UpdateUser(g.ctx, manage.Operator(), user, manage.UserChange{Role: new("accountant")}))
+			}
+		},
+		"a changed role": func(g *gateway) {
+			value(g.UpdateRole(g.ctx, manage.Operator(), "analyst", manage.RoleChange{Permissions: &[]call.Permission{call.DataReveal}}))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := empty(t)
+			admin := g.join(manage.Operator(), "anna", "admin").Caller
+			changed := value(g.ChangePassword(g.ctx, g.join(admin, "gleb", "analyst").Caller, password, "ещё один пароль"))
+			vetted := g.join(manage.Operator(), "olga", "analyst")
+			link := tokenOf(value(g.Invite(g.ctx, admin, "olga")))
+			raise(g)
+
+			g.ended("the session", changed)
+			g.refused("the password", manage.ErrSignIn, failure(g.signIn("gleb", "ещё один пароль", "")))
+			g.refused("the link", manage.ErrBadLink, failure(g.Invitation(g.ctx, link)))
+			value(g.Me(g.ctx, vetted.Caller))
+			value(g.signIn("olga", password, ""))
+			if states := value(g.SignInStates(g.ctx, admin)); states["gleb"].HasPassword || !states["olga"].HasPassword {
+				t.Errorf("states = %v", states)
+			}
+		})
+	}
+}
+
+func TestOwnKeys(t *testing.T) {
+	g := empty(t)
+	admin := g.join(manage.Operator(), "anna", "admin").Caller
+	gleb := g.join(admin, "gleb", "analyst").Caller
+	own := value(g.AddOwnKey(g.ctx, gleb, manage.NewKey{Kind: access.AssistantKey}))
+	others := value(g.AddOwnKey(g.ctx, admin, manage.NewKey{Kind: access.ChatKey}))
+	if own.IssuedBy != "gleb (via anna)" || others.IssuedBy != "anna" {
+		t.Errorf("issued by %q and %q", own.IssuedBy, others.IssuedBy)
+	}
+	g.refused("an admin key", manage.ErrForbidden, failure(g.AddOwnKey(g.ctx, gleb, manage.NewKey{Kind: " Admin"})))
+	g.refused("a key as a session", manage.ErrSignIn, failure(g.Authenticate(g.ctx, own.Key)))
+	g.refused("another's key", manage.ErrNotFound, g.RevokeOwnKey(g.ctx, gleb, others.ID))
+	g.check(g.RevokeOwnKey(g.ctx, gleb, own.ID))
+	if keys := value(g.OwnKeys(g.ctx, gleb)); len(keys) != 1 || keys[0].RevokedAt.IsZero() {
+		t.Errorf("keys = %+v", keys)
+	}
+
+	key := value(g.AddKey(g.ctx, admin, "gleb", manage.NewKey{Kind: access.AdminKey}))
+	byKey := call.Caller{KeyID: key.ID}
+	g.refused("a second factor by key", manage.ErrForbidden, failure(g.BeginTOTP(g.ctx, byKey)))
+	g.refused("a password by key", manage.ErrForbidden, failure(g.ChangePassword(g.ctx, byKey, password, "ещё один пароль")))
+}

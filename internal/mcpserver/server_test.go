@@ -31,6 +31,7 @@ func TestAdmission(t *testing.T) {
 		{"no dev.use", "POST", "/mcp/dev", "anna", ping, 403, "dev.use"},
 		{"no dev.use, with a slash", "POST", "/mcp/dev/", "anna", ping, 403, "dev.use"},
 		{"trailing slash", "POST", "/mcp/", "anna", ping, 200, `"result"`},
+		{"undeclared prompts", "POST", "/mcp", "anna", `{"jsonrpc":"2.0","id":1,"method":"prompts/list"}`, 200, "-32601"},
 		{"other path", "POST", "/mcp/other", "anna", ping, 404, "/mcp"},
 		{"no standing stream", "GET", "/mcp", "anna", "", 405, ""},
 		{"new client at the old door", "POST", "/sse", "anna", ping, 405, "/mcp"},

@@ -57,6 +57,10 @@ func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
 		ctx, cancel := whileConnected(ctx)
 		defer cancel()
 
+		// The SDK would answer these, though the server does not declare them.
+		if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/") {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Шлюз предлагает только инструменты."}
+		}
 		switch req := req.(type) {
 		case *mcp.ListToolsRequest:
 			return s.listTools(ctx)

@@ -1,0 +1,59 @@
+package console
+
+import (
+	"slices"
+	"strings"
+
+	"zavesa/internal/call"
+)
+
+type menuItem struct {
+	// Group is a heading; in a person's menu only its first item has it.
+	Group, Path, Title, Icon string
+	// needs has the permissions of which one is enough; nil is for everyone.
+	needs []call.Permission
+}
+
+var menuItems = []menuItem{
+	{"", "", "Обзор", "chart", nil},
+	{"", "drafts", "Черновики", "draft", []call.Permission{call.DraftsApprove}},
+	{"", "reveal", "Раскрытие", "eye", []call.Permission{call.DataReveal}},
+	{"", "connect", "Подключение", "plug", []call.Permission{call.DataRead, call.DevUse}},
+	{"Настройка", "bases", "Базы", "base", []call.Permission{call.SettingsManage, call.BillingManage}},
+	{"Настройка", "masking", "Маскирование", "shield", []call.Permission{call.SettingsManage, call.UsersManage}},
+	{"Настройка", "operations", "Операции", "pen", []call.Permission{call.SettingsManage}},
+	{"Настройка", "upstreams", "Серверы MCP", "server", []call.Permission{call.SettingsManage}},
+	{"Контроль", "audit", "Аудит", "list", []call.Permission{call.AuditRead}},
+	{"Контроль", "users", "Пользователи", "people", []call.Permission{call.UsersManage}},
+	{"Контроль", "roles", "Роли", "key", []call.Permission{call.UsersManage}},
+	{"Контроль", "license", "Лицензия", "seal", []call.Permission{call.BillingManage}},
+}
+
+// menu is empty for someone who has not signed in.
+func (v *visit) menu() (items []menuItem) {
+	if v.actor.User == "" {
+		return nil
+	}
+	group := ""
+	for _, item := range menuItems {
+		if item.needs != nil && (v.me.MustEnrol || !slices.ContainsFunc(item.needs, v.actor.Can)) {
+			continue
+		}
+		if item.Group == group {
+			item.Group = ""
+		} else {
+			group = item.Group
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// section is the path of the menu's item that the page belongs to.
+func (v *visit) section() string {
+	first, rest, _ := strings.Cut(strings.TrimPrefix(v.URL.Path, prefix), "/")
+	if first == "new" {
+		return rest + "s"
+	}
+	return first
+}

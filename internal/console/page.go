@@ -1,0 +1,98 @@
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"zavesa/internal/call"
+	"zavesa/internal/manage"
+)
+
+// templates holds each page, by its file's name, together with the layout.
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	layout := template.Must(template.New("frame").Funcs(functions).ParseFS(files, "layout/*.html"))
+	names, _ := fs.Glob(files, "pages/*.html")
+	pages := map[string]*template.Template{}
+	for _, name := range names {
+		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(layout.Clone()).ParseFS(files, name))
+	}
+	return pages
+})
+
+// A page is what a template is given. Data is the page's own.
+type page struct {
+	Data            any
+	Actor           call.Caller
+	Me              manage.Me
+	Menu            []menuItem
+	Section         string
+	Problem, Notice string
+
+	visit *visit
+	forms int
+}
+
+// show writes a page, unless getting its data failed.
+func (v *visit) show(name string, data any, err error) error {
+	if err != nil {
+		return err
+	}
+	p := &page{
+		Data: data, Actor: v.actor, Me: v.me, Menu: v.menu(), Section: v.section(),
+		Problem: v.problem, Notice: cmp.Or(v.notice, notices[v.Form.Get("done")]), visit: v,
+	}
+	var html bytes.Buffer
+	if err := templates()[name].ExecuteTemplate(&html, "frame", p); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(v.status)
+	html.WriteTo(v.w) //nolint:errcheck // the browser has gone, and nobody is left to tell
+	return nil
+}
+
+func (v *visit) showProblem(status int, text string) error {
+	v.status, v.problem = status, ""
+	title := map[int]string{
+		http.StatusForbidden: "Нет доступа", http.StatusNotFound: "Не найдено", http.StatusGone: "Ссылка не действует",
+	}[status]
+	return v.show("problem", struct{ Title, Text string }{cmp.Or(title, "Не получилось"), text}, nil)
+}
+
+// Can reports whether the person holds any of the permissions.
+func (p *page) Can(any ...call.Permission) bool { return slices.ContainsFunc(any, p.Actor.Can) }
+
+// Base labels a base. One that is deleted, or closed to the person, has only its id.
+func (p *page) Base(id string) manage.BaseLabel {
+	if i := slices.IndexFunc(p.Me.Bases, func(b manage.BaseLabel) bool { return b.ID == id }); i >= 0 {
+		return p.Me.Bases[i]
+	}
+	return manage.BaseLabel{ID: id}
+}
+
+// Sent gives a value of the request's query or form.
+func (p *page) Sent(name string) string { return p.visit.Form.Get(name) }
+
+// Gateway gives the address at which the gateway is reached.
+func (p *page) Gateway() string { return p.visit.GatewayURL }
+
+// notices are named in a link by a code, so that nobody can put words on a page.
+var notices = map[string]string{
+	"saved":     "Изменения сохранены.",
+	"added":     "Добавлено.",
+	"deleted":   "Удалено.",
+	"protected": "Запись в базу запрещена.",
+	"lifted":    "Запрет снят: одобренные черновики снова попадают в базу.",
+	"accepted":  "Правила приняты и действуют со следующего запроса.",
+	"revoked":   "Ключ отозван.",
+	"password":  "Пароль изменён. Остальные ваши сеансы завершены.",
+	"totp":      "Вход с кодом включён.",
+	"left":      "Вы вышли из консоли.",
+}

@@ -1,0 +1,53 @@
+package console
+
+import (
+	"strings"
+	"testing"
+
+	"zavesa/internal/manage"
+)
+
+func TestCountsAgreeWithTheirNouns(t *testing.T) {
+	for n, want := range map[int]string{
+		0: "0 дней", 1: "1 день", 2: "2 дня", 5: "5 дней", 11: "11 дней", 14: "14 дней", 21: "21 день", 112: "112 дней", 12304: "12 304 дня",
+	} {
+		if got := strings.ReplaceAll(count(n, "день", "дня", "дней"), "\u00a0", " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestWhatCannotBeSeenIsSpelledOut(t *testing.T) {
+	for _, r := range "\u202e\u2066\u200b\u200f\u00ad\ufeff\u3164\u2800\ufe0f\u034f\U000e0041\u2028\u00a0\t\r\x00" {
+		if got := string(visible("а" + string(r) + "б")); strings.ContainsRune(got, r) || !strings.Contains(got, ">U+") {
+			t.Errorf("%U is shown as %q", r, got)
+		}
+	}
+	if got := string(visible("Ёж № 5 <b>\r\n₽")); got != "<span class=\"value\">Ёж № 5 &lt;b&gt;\n₽</span>" {
+		t.Errorf("plain text is shown as %q", got)
+	}
+}
+
+func TestARevealedValueIsAlwaysText(t *testing.T) {
+	value := manage.Segment{Token: "[PERSON_7K2M9QX4AB]", Text: "<i>*А*|\n\"Б\""}
+	const shown = "<mark class=\"value\">&lt;i&gt;*А*|\n&#34;Б&#34;</mark>"
+	for _, tt := range []struct{ before, after, want string }{
+		{"| Кто | Сумма |\n|---|--:|\n| ", " | 5 |", "<td>" + shown + "</td>\n<td align=\"right\">5</td>"},
+		{"**", "**", "<strong>" + shown + "</strong>"},
+		{"`", "`", "<code>" + shown + "</code>"},
+		{"```", "\nкод\n```", "<pre><code>код"},
+		{"![x](https://other.example/", ")", "![x](https://other.example/" + shown + ")"},
+		{"<img src=x title='", "'>", "&lt;img src=x title='" + shown},
+		{"[x]: https://other.example\n\n<https://other.example> ", "", "[x]: https://other.example</p>\n<p>&lt;https"},
+		{strings.Repeat("|a", 2000) + "\n" + strings.Repeat("|-", 2000) + strings.Repeat("\nb", 2000), "", "b\nb" + shown},
+	} {
+		got, err := asHTML([]manage.Segment{{Text: tt.before}, value, {Text: tt.after}})
+		if err != nil || !strings.Contains(string(got), tt.want) {
+			t.Errorf("%.40q: got %.300q, %v; want %q in it", tt.before, got, err, tt.want)
+		}
+	}
+	got := asMarkdown([]manage.Segment{{Text: "| "}, value, {Text: " |\n\n"}, value})
+	if want := "| <i>*А*\\| \"Б\" |\n\n" + value.Text; got != want {
+		t.Errorf("as Markdown: got %q, want %q", got, want)
+	}
+}

@@ -51,6 +51,9 @@ func Holders(ctx context.Context, q store.Querier, role string) ([]User, error) 
 
 // FindUser gives the user, whatever the letter case of the name, or [ErrNotFound].
 func FindUser(ctx context.Context, q store.Querier, name string) (User, error) {
+	if _, ok := CleanName(name); !ok {
+		return User{}, ErrNotFound // PostgreSQL would fail on a zero byte
+	}
 	return only(users(ctx, q, `WHERE folded_name = $1`, Fold(name)))
 }
 

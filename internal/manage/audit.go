@@ -69,7 +69,7 @@ func (s *Service) Audit(ctx context.Context, actor call.Caller, q AuditQuery) (A
 		if a.detail = q.guess(); err != nil || a.detail == "" {
 			return page, err
 		}
-		return page, a.recordRead(ctx, nil)
+		return page, a.recordRead(ctx)
 	})
 }
 

@@ -78,7 +78,7 @@ func (s *Service) TestBase(ctx context.Context, actor call.Caller, id string) (C
 		} else {
 			a.detail = "failed"
 		}
-		return c, a.recordRead(ctx, nil)
+		return c, a.recordRead(ctx)
 	})
 }
 

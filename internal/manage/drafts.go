@@ -85,7 +85,7 @@ func (s *Service) Draft(ctx context.Context, actor call.Caller, id string) (Draf
 			return view, err
 		}
 		view.MayApprove = view.WhyNot == nil
-		return view, a.recordRead(ctx, nil)
+		return view, a.recordRead(ctx)
 	})
 }
 

@@ -46,7 +46,7 @@ func (s *Service) ExportAudit(ctx context.Context, actor call.Caller, q AuditQue
 			return query, err
 		}
 		a.detail = strings.TrimSpace("format=" + string(format) + describePeriod(q.From, q.To) + " " + q.guess())
-		return query, a.recordRead(ctx, nil)
+		return query, a.recordRead(ctx)
 	})
 	if err != nil {
 		return err

@@ -61,22 +61,20 @@ func (s *Service) startChecks(ctx context.Context, a *attempt) (checks []*health
 	}
 	for _, b := range bases {
 		if b.URL != "" && a.actor.Sees(b.ID) {
-			checks = append(checks, s.check(checkKey{base: b.ID}, fmt.Sprintln(b.URL, b.User, b.Password), func(ctx context.Context) string {
+			checks = append(checks, s.check(checkKey{base: b.ID}, fmt.Sprintln(b.URL, b.User, b.Password), func(ctx context.Context) error {
 				if c := connect(ctx, s.deps.Pool.Client(b.Endpoint())); !c.OK {
-					return c.Cause + " " + c.Remedy
+					return ErrUpstream.Saying("%s %s", c.Cause, c.Remedy)
 				}
-				return ""
+				return nil
 			}))
 		}
 	}
 	upstreams, err := a.Relay.List(ctx, a.q)
 	for _, u := range upstreams {
 		if a.actor.Sees(u.Base) {
-			checks = append(checks, s.check(checkKey{u.Base, u.ID}, fmt.Sprintln(u.URL, u.Headers), func(ctx context.Context) string {
-				if _, err := s.deps.Relay.Tools(ctx, &u, 0); err != nil {
-					return toAdministrator.Replace(Russian(fromBase(err)))
-				}
-				return ""
+			checks = append(checks, s.check(checkKey{u.Base, u.ID}, fmt.Sprintln(u.URL, u.Headers), func(ctx context.Context) error {
+				_, err := s.deps.Relay.Tools(ctx, &u, 0)
+				return fromBase(err)
 			}))
 		}
 	}
@@ -84,7 +82,7 @@ func (s *Service) startChecks(ctx context.Context, a *attempt) (checks []*health
 }
 
 // check asks in the background, if the last answer is stale and no other question is under way.
-func (m *memory) check(key checkKey, target string, ask func(context.Context) (problem string)) *healthCheck {
+func (m *memory) check(key checkKey, target string, ask func(context.Context) error) *healthCheck {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	check := m.checks[key]
@@ -99,7 +97,10 @@ func (m *memory) check(key checkKey, target string, ask func(context.Context) (p
 	m.inBackground(func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 		defer cancel()
-		problem := ask(ctx)
+		problem := ""
+		if err := safely(func() error { return ask(ctx) }); err != nil {
+			problem = toAdministrator.Replace(Russian(err))
+		}
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if check.CheckedAt.IsZero() {

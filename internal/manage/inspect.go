@@ -28,7 +28,7 @@ func (s *Service) VerifyAudit(ctx context.Context, actor call.Caller) (Chain, er
 			return chain, err
 		}
 		a.detail = fmt.Sprintf("intact=%t last_seq=%d", chain.Intact, chain.LastSeq)
-		return chain, a.recordRead(ctx, nil)
+		return chain, a.recordRead(ctx)
 	})
 }
 
@@ -68,7 +68,7 @@ func (s *Service) Inspection(ctx context.Context, actor call.Caller, from, to ti
 		}
 		tally.finish()
 		a.detail = strings.TrimSpace(describePeriod(from, to))
-		return report, a.recordRead(ctx, nil)
+		return report, a.recordRead(ctx)
 	})
 }
 

@@ -39,10 +39,14 @@ func (s *Service) StartLeaks(ctx context.Context, actor call.Caller, id string) 
 func (s *Service) runLeakJob(ctx context.Context, actor call.Caller, id string, job *LeakJob) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Hour)
 	defer cancel()
-	report, err := s.Leaks(ctx, actor, id, func(done, all int) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		job.Done, job.All = done, all
+	var report survey.Report
+	err := safely(func() (err error) {
+		report, err = s.Leaks(ctx, actor, id, func(done, all int) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			job.Done, job.All = done, all
+		})
+		return err
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -25,7 +25,7 @@ func (s *Service) Leaks(ctx context.Context, actor call.Caller, id string, progr
 			return report, fromBase(err)
 		}
 		a.detail = fmt.Sprintf("sets=%d rows=%d leaks=%d unread=%d", report.Sets, report.Rows, len(report.Leaks), len(report.Unread))
-		return report, a.recordRead(ctx, nil)
+		return report, a.recordRead(ctx)
 	})
 }
 

@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"fmt"
 	"sync"
 )
 
@@ -31,6 +32,16 @@ func (m *memory) inBackground(work func(context.Context)) {
 	if m.life.Err() == nil {
 		m.working.Go(func() { work(m.life) })
 	}
+}
+
+// safely keeps a panic in the background from ending the gateway, and its value, which may hold data, from any log.
+func safely(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a panic of type %T", cause)
+		}
+	}()
+	return work()
 }
 
 // Close ends the work in the background, and waits for it.

@@ -18,7 +18,7 @@ const (
 )
 
 func hashPassword(ctx context.Context, name, password string) (string, error) {
-	const fewestDifferent = 4
+	const fewestDifferent, keyboardRows = 4, "01234567890 qwertyuiop йцукенгшщзхъ"
 	different := map[rune]bool{}
 	for _, r := range password {
 		different[r] = true
@@ -26,7 +26,7 @@ func hashPassword(ctx context.Context, name, password string) (string, error) {
 	switch length := utf8.RuneCountInString(password); {
 	case length < MinPassword || length > maxPassword:
 		return "", ErrInvalid.Saying("a password must have from %d to %d characters", MinPassword, maxPassword)
-	case len(different) < fewestDifferent, access.Fold(password) == access.Fold(name), strings.Contains("01234567890 qwertyuiop", password):
+	case len(different) < fewestDifferent, access.Fold(password) == access.Fold(name), strings.Contains(keyboardRows, password):
 		return "", ErrInvalid.Saying("this password is too easy to guess: choose a few unrelated words")
 	}
 	return access.HashPassword(ctx, password)

@@ -68,7 +68,7 @@ func (s *Service) Sample(ctx context.Context, actor call.Caller, id, entity stri
 		if err := sample.tabulate(); err != nil {
 			return Sample{}, err
 		}
-		return sample, a.recordRead(ctx, nil)
+		return sample, a.recordRead(ctx)
 	})
 }
 

@@ -160,8 +160,8 @@ func (a *attempt) record(ctx context.Context, findings []audit.Finding) error {
 }
 
 // recordRead is for an action that changes nothing, but must still be in the trail.
-func (a *attempt) recordRead(ctx context.Context, findings []audit.Finding) error {
-	if err := a.Trail.Record(context.WithoutCancel(ctx), a.event(audit.OK, findings)); err != nil {
+func (a *attempt) recordRead(ctx context.Context) error {
+	if err := a.Trail.Record(context.WithoutCancel(ctx), a.event(audit.OK, nil)); err != nil {
 		return fmt.Errorf("%w: %w", ErrAuditFailed, err)
 	}
 	return nil

@@ -20,7 +20,7 @@ func TestSignIn(t *testing.T) {
 	g.join(manage.Operator(), "Вера", "analyst")
 	value(g.AddUser(g.ctx, manage.Operator(), "gleb", "analyst"))
 
-	for _, wrong := range [][2]string{{"Вера", password + "!"}, {"Вера", ""}, {password, password}, {"gleb", ""}, {"", ""}} {
+	for _, wrong := range [][2]string{{"Вера", password + "!"}, {"Вера", ""}, {password, password}, {"gleb", ""}, {"\x00\xff", ""}} {
 		g.refused(wrong[0], manage.ErrSignIn, failure(g.signIn(wrong[0], wrong[1], "")))
 	}
 	if trail := g.events(manage.AuditQuery{Outcome: "unauthorized"}); len(trail) != 5 || strings.Contains(fmt.Sprint(trail), password) {

@@ -15,6 +15,7 @@ server:
   - resources-read-text
   - resources-read-binary
   - resources-templates-read
+  - sep-2164-resource-not-found
   - input-required-result-non-tool-request
   - caching:sep-2549-prompts-list-caching-hints
   - caching:sep-2549-resources-list-caching-hints

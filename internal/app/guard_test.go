@@ -258,8 +258,7 @@ func TestACallersOwnTextGetsNoToken(t *testing.T) {
 
 func TestGuessesAreAuditedAndRunOut(t *testing.T) {
 	t.Parallel()
-	folder := "ZAVESA_DATA=" + t.TempDir()
-	w := start(t, folder)
+	w := start(t)
 	a := w.as(t, "analyst")
 	person := w.company.People[0]
 	inn := a.rows(args{"entity": people, "filter": eq("ИНН", person.INN)}).Rows[0].text("ИНН")
@@ -274,9 +273,7 @@ func TestGuessesAreAuditedAndRunOut(t *testing.T) {
 		}
 		a.rows(args{"entity": people, "filter": strings.Join(guesses, " or "), "select": []string{"Code"}})
 	}
-	w.stop()
-
-	w = start(t, folder)
+	w = w.restart(t)
 	a = w.as(t, "analyst")
 	a.refused(call.FilterNotAllowed, "onec_query", args{"entity": people, "filter": "ИНН ne '" + person.INN + "'"})
 	a.refused(call.FilterNotAllowed, "onec_query", args{"entity": counterparties, "filter": eq("Description", person.FullName)})

@@ -89,6 +89,12 @@ func start(t testing.TB, environ ...string) *world {
 	return w
 }
 
+// restart stops the demo, and starts it on the same store.
+func (w *world) restart(t testing.TB) *world {
+	w.stop()
+	return start(t, "ZAVESA_DATA="+w.settings.Data, "ZAVESA_DATABASE_URL="+w.settings.DatabaseURL, "ZAVESA_MASTER_KEY="+w.settings.MasterKey)
+}
+
 func (w *world) node(t testing.TB, prepare func(*app.Gateway)) (gateway *app.Gateway, url string, stop func()) {
 	t.Helper()
 	gateway, err := app.Open(t.Context(), app.Options{Settings: w.settings, Kind: store.Demo, Log: slog.New(slog.NewTextHandler(w.log, nil))})

@@ -156,17 +156,14 @@ func TestNoPlantedValueLeavesOrRests(t *testing.T) {
 
 func TestTokensAndKeysOutliveARestart(t *testing.T) {
 	t.Parallel()
-	folder := "ZAVESA_DATA=" + t.TempDir()
-	before := start(t, folder)
+	before := start(t)
 	person := before.company.People[3]
 	name := before.as(t, "analyst").person(person).text("Description")
 	before.admin(t, "admin", http.MethodPatch, "users/developer", args{"disabled": true, "created_at": "as read"}, nil)
 	if _, err := before.gateway.StartDemo(t.Context(), time.Now()); err == nil {
 		t.Error("a second demo started on the same folder")
 	}
-	before.stop()
-
-	after := start(t, folder)
+	after := before.restart(t)
 	after.Keys = before.Keys
 	if got := after.reveal(t, name); got != person.FullName {
 		t.Errorf("%s reveals %q", name, got)

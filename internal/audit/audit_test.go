@@ -4,7 +4,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"zavesa/internal/store"
@@ -46,6 +48,9 @@ func TestVerifyNamesTheFirstDamagedRecord(t *testing.T) {
 		damages[`UPDATE audit_records SET `+column+` = '1' WHERE seq >= 3`] = BreakError{3, "changed"}
 	}
 	for damage, want := range damages {
+		if os.Getenv(storetest.PostgresVariable) != "" && (strings.Contains(damage, "noon") || strings.Contains(damage, "hex(")) {
+			continue // only SQLite takes these
+		}
 		trail := fiveRecords(t)
 		storetest.Exec(t, trail.store, damage)
 		_, err := trail.Verify(t.Context())

@@ -40,6 +40,9 @@ func Normalize(t Type, value string) string {
 
 // tidy gives NFC with plain dashes and single, plain spaces.
 func tidy(value string) string {
+	if isTidyASCII(value) {
+		return value
+	}
 	plain := strings.Builder{}
 	plain.Grow(len(value))
 	gap := false
@@ -95,4 +98,14 @@ func normalPhone(value string) string {
 		return "+7" + digits
 	}
 	return digits
+}
+
+// isTidyASCII spares the usual identifier a copy.
+func isTidyASCII(value string) bool {
+	for i := range len(value) {
+		if c := value[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(value)-1 || value[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }

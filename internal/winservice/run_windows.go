@@ -30,7 +30,7 @@ func (serve Server) Execute(_ []string, requests <-chan svc.ChangeRequest, statu
 				status <- request.CurrentStatus
 			}
 		case err := <-ended:
-			if err != nil {
+			if err != nil || ctx.Err() == nil { // an end that nobody asked for must lead to a restart
 				return true, 1
 			}
 			return false, 0

@@ -49,21 +49,32 @@ func (v *visit) auditQuery() (manage.AuditQuery, error) {
 	to, badTo := v.end("to")
 	return manage.AuditQuery{
 		From: from, To: to, User: v.line("user"), Base: v.line("base"), Tool: v.line("tool"), Outcome: v.line("outcome"),
-		Rule: v.line("rule"), Token: v.line("token"), SHA256: v.line("sha256"),
-		// A person's data is never taken from an address, which histories and proxies keep.
-		Value: v.PostForm.Get("value"),
+		Rule: v.line("rule"), Token: v.line("token"), SHA256: v.line("sha256"), Value: v.line("value"),
 	}, cmp.Or(badFrom, badTo)
 }
 
 func showAudit(v *visit) error { return v.listAudit(nil) }
 
-func (v *visit) listAudit(chain *manage.Chain) error {
-	p := auditPage{Filter: url.Values{}, Chain: chain}
+// searchAudit gives a search an address of its own, unless it has a person's data, which histories and proxies would keep.
+func searchAudit(v *visit) error {
+	if filter := v.auditFilter(); !filter.Has("value") {
+		return v.redirect(address("audit") + "?" + filter.Encode())
+	}
+	return showAudit(v)
+}
+
+func (v *visit) auditFilter() url.Values {
+	filter := url.Values{}
 	for _, name := range filterFields {
 		if v.line(name) != "" {
-			p.Filter.Set(name, v.Form.Get(name))
+			filter.Set(name, v.line(name))
 		}
 	}
+	return filter
+}
+
+func (v *visit) listAudit(chain *manage.Chain) error {
+	p := auditPage{Filter: v.auditFilter(), Chain: chain}
 	query, err := v.auditQuery()
 	if err == nil {
 		query.Limit = eventsPerPage
@@ -108,25 +119,4 @@ func exportAudit(v *visit) error {
 		panic(http.ErrAbortHandler)
 	}
 	return err
-}
-
-type reportPage struct {
-	manage.Inspection
-	LastDay time.Time
-}
-
-func showReport(v *visit) error {
-	if v.line("from") == "" {
-		v.Form.Set("from", time.Now().AddDate(0, -1, 1).Format(time.DateOnly))
-	}
-	if v.line("to") == "" {
-		v.Form.Set("to", time.Now().Format(time.DateOnly))
-	}
-	var p reportPage
-	period, err := v.auditQuery()
-	if err == nil {
-		p.Inspection, err = v.Manage.Inspection(v.Context(), v.actor, period.From, period.To)
-		p.LastDay = period.To.Add(-time.Second)
-	}
-	return v.showFiltered("audit_report", p, err)
 }

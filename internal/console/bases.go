@@ -33,9 +33,17 @@ func addBase(v *visit) error {
 	return v.finish(err, "", "bases", base.ID, "check")
 }
 
-func showBase(v *visit) error {
-	base, err := v.Manage.Base(v.Context(), v.actor, v.PathValue("id"))
-	return v.show("base", base, err)
+type basePage struct {
+	manage.BaseInfo
+	Switch manage.Switch
+}
+
+func showBase(v *visit) (err error) {
+	var p basePage
+	if p.BaseInfo, err = v.Manage.Base(v.Context(), v.actor, v.PathValue("id")); err == nil {
+		p.Switch, err = v.Manage.Switch(v.Context(), v.actor, p.ID)
+	}
+	return v.show("base", p, err)
 }
 
 func saveBase(v *visit) error {

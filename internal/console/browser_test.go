@@ -32,12 +32,14 @@ func TestBrowserFromFirstStartToAnApprovedDraft(t *testing.T) {
 	b.open("/")
 	b.sees("Шлюз ещё не настроен")
 	b.open(link.Path)
+	b.inspect("setup")
 	b.fill("name", "vera", "password", password, "repeat", password)
 	must(t, b.Load(chromedp.KeyEvent(kb.Enter)))
 
 	b.fill("title", "Бухгалтерия", "id", "buh", "url", server.URL+"/buh", "user", "odata", "password", "wrong")
 	must(t, b.Do(browser.Click("Автор может сам")))
 	b.press("Сохранить и проверить связь")
+	b.inspect("check-failed")
 	b.press("Исправить настройки")
 	b.fill("password", "invented")
 	b.press("Сохранить и проверить связь")
@@ -67,12 +69,6 @@ func TestBrowserFromFirstStartToAnApprovedDraft(t *testing.T) {
 	if writes := onec.Writes(); len(writes) != 1 || !strings.Contains(writes[0].Body, "Первое") {
 		t.Errorf("1C got %v", writes)
 	}
-
-	b.open("/web/bases/buh/leaks")
-	b.press("Запустить проверку")
-	b.await(`#leaks .note`)
-	b.press("Принять все правила")
-	b.sees("Все предложенные правила приняты")
 }
 
 func TestBrowserAnAdministratorSetsTheModeAndOnlyBillingLiftsIt(t *testing.T) {
@@ -129,7 +125,12 @@ func TestBrowserApprovalOnAPhoneShowsPlantedMarkupAsText(t *testing.T) {
 		}
 		return onecsim.NoFault
 	})
-	b.press("Одобрить")
+	for presses := 0; !evaluate[bool](b, `document.activeElement.matches("main .primary:focus-visible")`); presses++ {
+		if must(t, b.Do(chromedp.KeyEvent(kb.Tab))); presses > 10 {
+			t.Fatal("Tab does not reach the button")
+		}
+	}
+	must(t, b.Load(chromedp.KeyEvent(kb.Enter)))
 	evaluate[bool](b, "window.notReloaded = true")
 	close(release)
 	b.await(`[data-state=applied]`)

@@ -1,6 +1,8 @@
 package console_test
 
 import (
+	"crypto/ed25519"
+	"encoding/base64"
 	"net/http"
 	"slices"
 	"strings"
@@ -8,6 +10,7 @@ import (
 	"time"
 
 	"zavesa/internal/call"
+	"zavesa/internal/license"
 	"zavesa/internal/manage"
 	"zavesa/internal/store"
 )
@@ -57,10 +60,10 @@ func TestFormsChangeWhatTheyShowAndNothingElse(t *testing.T) {
 	owner.post("/web/masking/playground", "text", "Бюджет: проект север").want(http.StatusOK, "правило project\">проект север</mark>")
 	owner.post("/web/masking/delete", "id", "project").want(http.StatusOK, "Своих правил пока нет")
 
-	owner.post("/web/roles", "name", "Отдел кадров").want(http.StatusOK, "<h1>Отдел кадров")
-	owner.post("/web/roles/Отдел кадров", "permissions", "data.read", "permissions", "data.payroll", "bases", "demo-test", "strictness", "strict", "verbosity", "compact").
+	owner.post("/web/roles", "name", "отдел кадров").want(http.StatusOK, "<h1>отдел кадров")
+	owner.post("/web/roles/отдел кадров", "permissions", "data.read", "permissions", "data.payroll", "bases", "demo-test", "strictness", "strict", "verbosity", "compact").
 		want(http.StatusOK)
-	role, _ := w.manage.Role(ctx, operator, "Отдел кадров")
+	role, _ := w.manage.Role(ctx, operator, "отдел кадров")
 	if len(role.Permissions) != 2 || !role.Holds(call.DataPayroll) || !slices.Equal(role.Bases, []string{"demo-test"}) || role.Verbosity != call.Compact {
 		t.Errorf("the role is %+v", role)
 	}
@@ -82,6 +85,22 @@ func TestAValueIsFoundInTheAuditAndStaysOutOfAddresses(t *testing.T) {
 	auditor.get("/web/audit?from="+today+"&to="+today).want(http.StatusOK, token).without(name)
 	auditor.get("/web/audit/report").want(http.StatusOK, "ФИО", "Командная строка").without(name)
 	w.as("admin").post("/web/audit", "value", name).want(http.StatusForbidden).without(token)
+}
+
+func TestALicenceIsUploaded(t *testing.T) {
+	t.Parallel()
+	public, private, err := ed25519.GenerateKey(nil)
+	must(t, err)
+	file, err := license.Issue(private, "ООО «Ромашка»", time.Date(2999, 12, 31, 0, 0, 0, 0, time.UTC))
+	must(t, err)
+	billing := start(t, store.Demo, "ZAVESA_LICENSE_KEY="+base64.StdEncoding.EncodeToString(public)).as("billing")
+	upload := func(content string) answer {
+		body := "--edge\r\nContent-Disposition: form-data; name=file; filename=zavesa.lic\r\n\r\n" + content + "\r\n--edge--\r\n"
+		return billing.send(http.MethodPost, "/web/license", body, "Content-Type", "multipart/form-data; boundary=edge")
+	}
+	upload(string(file)).want(http.StatusOK, "Действует", "ООО «Ромашка»")
+	upload("\r\n").want(http.StatusBadRequest, "Файл пуст", "Действует")
+	billing.post("/web/license/delete").want(http.StatusOK, "Лицензия не установлена")
 }
 
 func TestAnUnknownOutcomeIsSettled(t *testing.T) {

@@ -148,9 +148,9 @@ type answer struct {
 	at, body string
 }
 
-func (v visitor) send(method, path string, form url.Values, header ...string) answer {
+func (v visitor) send(method, path, content string, header ...string) answer {
 	v.t.Helper()
-	request, err := http.NewRequestWithContext(v.t.Context(), method, v.url+path, strings.NewReader(form.Encode()))
+	request, err := http.NewRequestWithContext(v.t.Context(), method, v.url+path, strings.NewReader(content))
 	must(v.t, err)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for i := 0; i < len(header); i += 2 {
@@ -164,7 +164,7 @@ func (v visitor) send(method, path string, form url.Values, header ...string) an
 	return answer{v.t, response.StatusCode, response.Header, response.Request.URL.RequestURI(), string(body)}
 }
 
-func (v visitor) get(path string) answer { return v.send(http.MethodGet, path, nil) }
+func (v visitor) get(path string) answer { return v.send(http.MethodGet, path, "") }
 
 // post sends a form of names, each followed by its value.
 func (v visitor) post(path string, fields ...string) answer {
@@ -172,7 +172,7 @@ func (v visitor) post(path string, fields ...string) answer {
 	for i := 0; i < len(fields); i += 2 {
 		form.Add(fields[i], fields[i+1])
 	}
-	return v.send(http.MethodPost, path, form)
+	return v.send(http.MethodPost, path, form.Encode())
 }
 
 func (a answer) want(status int, texts ...string) answer {

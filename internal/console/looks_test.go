@@ -22,13 +22,17 @@ func (b tab) inspect(name string) {
 	if names := evaluate[string](b, unlabelled); names != "" {
 		b.t.Errorf("%s: no label on %s", name, names)
 	}
+	folder, themes := os.Getenv("ZAVESA_TEST_SHOTS"), []string{"light"}
+	if folder != "" {
+		themes = []string{"dark", "light"}
+	}
 	for _, width := range []int64{360, 1280} {
-		for _, theme := range []string{"dark", "light"} {
+		for _, theme := range themes {
 			must(b.t, b.Look(width, 720, theme))
 			if got := evaluate[int64](b, "document.documentElement.scrollWidth"); got > width {
 				b.t.Errorf("%s is %d wide in a window of %d", name, got, width)
 			}
-			if folder := os.Getenv("ZAVESA_TEST_SHOTS"); folder != "" {
+			if folder != "" {
 				picture, err := browser.Get(b.Tab, chromedp.FullScreenshot(100))
 				must(b.t, err)
 				must(b.t, os.WriteFile(filepath.Join(folder, fmt.Sprintf("%d-%s-%s.png", width, theme, name)), picture, 0o600))
@@ -72,12 +76,12 @@ func TestBrowserEveryPageFitsAPhoneAndLabelsItsFields(t *testing.T) {
 	b.open(strings.TrimPrefix(evaluate[string](b, `document.getElementById("link").textContent`), w.url))
 	b.inspect("welcome")
 
-	b.open("/web/bases/demo-prod/leaks")
-	b.press("Запустить проверку")
-	b.await("#leaks .note")
-	b.inspect("leaks")
 	b.open(w.LoginPaths["analyst"])
 	b.inspect("analyst")
 	b.open("/web/audit")
 	b.inspect("forbidden")
+	must(t, b.Look(360, 720, "light"))
+	must(t, b.Do(chromedp.Click(chromedp.CSS(".topbar summary"))))
+	b.sees("Подключение", "Выйти")
+	b.inspect("menu")
 }

@@ -67,7 +67,7 @@ func (v *visit) showProblem(status int, text string) error {
 }
 
 // Can reports whether the person holds any of the permissions.
-func (p *page) Can(any ...call.Permission) bool { return slices.ContainsFunc(any, p.Actor.Can) }
+func (p *page) Can(needs ...call.Permission) bool { return slices.ContainsFunc(needs, p.Actor.Can) }
 
 // Base labels a base. One that is deleted, or closed to the person, has only its id.
 func (p *page) Base(id string) manage.BaseLabel {

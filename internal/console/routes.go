@@ -68,7 +68,7 @@ func (c *console) routes() {
 	c.post("reveal", reveal, only(showReveal, call.DataReveal))
 
 	c.get("audit", showAudit)
-	c.post("audit", showAudit, showAudit)
+	c.post("audit", searchAudit, showAudit)
 	c.post("audit/verify", verifyAudit, showAudit)
 	c.post("audit/export", exportAudit, showAudit)
 	c.get("audit/report", showReport)

@@ -89,7 +89,7 @@ func (v *visit) explain(err error) (status int, text string) {
 	if status, ok = statuses[refusal.Code]; !ok {
 		status = http.StatusConflict
 	}
-	return status, manage.Russian(err)
+	return status, permissionNames.Replace(manage.Russian(err))
 }
 
 // retry shows the form again, with the cause and what was typed, if the action fails.

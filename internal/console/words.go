@@ -3,6 +3,7 @@ package console
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A word is the Russian for a code. Tone is the class that colours it.
@@ -66,6 +67,15 @@ var permissions = words{
 	{Code: "data.payroll", Name: "Зарплатные данные", Hint: "Начисления и больничные. Выдаёт владелец"},
 	{Code: "masking.relax", Name: "Ослабление маскирования", Hint: "Исключения и удаление правил. Выдаёт владелец"},
 }
+
+// permissionNames words a refusal as the page of a role does.
+var permissionNames = func() *strings.Replacer {
+	var pairs []string
+	for _, p := range permissions {
+		pairs = append(pairs, p.Code, "«"+p.Name+"»")
+	}
+	return strings.NewReplacer(pairs...)
+}()
 
 var states = words{
 	{"pending", "Ждёт решения", "В 1С пока ничего не отправлено.", "warn"},

@@ -40,7 +40,7 @@ for (const button of document.querySelectorAll("[data-print]")) {
 // Its answer replaces the region's content; a region without the attribute has ended.
 async function watch(region) {
   while (region.dataset.watch) {
-    await new Promise((resume) => setTimeout(resume, Number(region.dataset.pause ?? 1000)));
+    await new Promise((resume) => setTimeout(resume, 1000));
     if (document.hidden) continue;
     const answer = await fetch(region.dataset.watch, { redirect: "manual" }).catch(() => null);
     if (!answer || answer.status === 204 || answer.status >= 500) continue;

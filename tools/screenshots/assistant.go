@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// A scene is what an assistant has left for people: an answer with tokens, and a draft.
+type scene struct{ answer, approveURL string }
+
+type bearer string
+
+func (key bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(key))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+// work makes an assistant's calls, so that the pictures show only what the gateway really did.
+func work(ctx context.Context, url, key string) (s scene, err error) {
+	transport := &mcp.StreamableClientTransport{Endpoint: url + "/mcp", HTTPClient: &http.Client{Transport: bearer(key)}}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "screenshots"}, nil).Connect(ctx, transport, nil)
+	if err != nil {
+		return s, err
+	}
+	defer session.Close()
+	// A nil answer stands for a call that is to be refused.
+	call := func(tool, arguments string, answer any) error {
+		var given map[string]any
+		if err := json.Unmarshal([]byte(arguments), &given); err != nil {
+			return err
+		}
+		result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: given})
+		if err != nil {
+			return err
+		}
+		text := result.Content[0].(*mcp.TextContent).Text
+		if result.IsError != (answer == nil) {
+			return fmt.Errorf("%s %s: %s", tool, arguments, text)
+		} else if answer == nil {
+			return nil
+		}
+		return json.Unmarshal([]byte(text), answer)
+	}
+
+	var people, firms struct {
+		Rows []struct {
+			Key   string `json:"Ref_Key"`
+			Name  string `json:"Description"`
+			INN   string `json:"ИНН"`
+			SNILS string `json:"СтраховойНомерПФР"`
+		} `json:"rows"`
+	}
+	err = errors.Join(
+		call("onec_query", `{"base":"demo-prod","entity":"Catalog_ФизическиеЛица","top":5}`, &people),
+		call("onec_query", `{"base":"demo-prod","entity":"Catalog_Контрагенты","filter":"IsFolder eq false","top":30}`, &firms),
+		call("onec_query", `{"base":"demo-prod","entity":"Document_СписаниеСРасчетногоСчета","top":30}`, &struct{}{}),
+		call("onec_query", `{"base":"demo-prod","entity":"Catalog_ФизическиеЛица","filter":"startswith(ИНН,'77')"}`, nil),
+		call("onec_draft", `{"base":"demo-test","action":"create","entity":"Catalog_Номенклатура","fields":{"Description":"Гвозди"}}`, nil),
+	)
+	if err != nil || len(people.Rows) == 0 || len(firms.Rows) == 0 {
+		return s, errors.Join(errors.New("the demo did not answer as expected"), err)
+	}
+
+	var table strings.Builder
+	for _, person := range people.Rows {
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", person.Name, person.INN, person.SNILS)
+	}
+	s.answer = "Вот первые пять человек из справочника:\n\n| ФИО | ИНН | СНИЛС |\n|---|---|---|\n" + table.String()
+
+	var draft struct {
+		URL string `json:"approve_url"`
+	}
+	err = call("onec_draft", `{"base":"demo-prod","action":"update","entity":"Catalog_Контрагенты","key":"`+firms.Rows[0].Key+
+		`","fields":{"КПП":"770501001","Комментарий":"Новые реквизиты по письму № 14"}}`, &draft)
+	s.approveURL = draft.URL
+	return s, err
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"zavesa/internal/call"
@@ -38,14 +39,11 @@ func (p Prompt) Texts() []string { return p.texts }
 func (p Prompt) Own() map[token.Token]string { return maps.Clone(p.own) }
 
 // Prompt masks a request to a model, and gives it once its tokens, which are
-// the user's and no base's, and its record are on disk. An outcome with a
-// refusal is only recorded.
+// the user's and no base's, and its record are on disk. A refused
+// request has no passages, and is only recorded.
 func (e *Exit) Prompt(ctx context.Context, o Outcome, passages []Passage) (_ Prompt, failure call.Code) {
 	o.Base = ""
 	return release(context.WithoutCancel(ctx), e, o, func(p *pass, ctx context.Context) (Prompt, error) {
-		if p.Refusal != nil {
-			return Prompt{}, nil
-		}
 		return (&prompting{pass: p, found: map[string]mask.Hit{}, own: map[token.Token]string{}}).mask(ctx, passages)
 	})
 }
@@ -139,10 +137,13 @@ func (p *prompting) samples(ctx context.Context, schema []byte) ([]byte, error) 
 	in, copied := jsontext.NewDecoder(bytes.NewReader(schema)), int64(0)
 	for {
 		t, err := in.ReadToken()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return append(out.Bytes(), schema[copied:]...), nil
-		} else if err != nil {
+		case err != nil:
 			return nil, err
+		case in.StackDepth() > mask.MaxDepth:
+			return nil, mask.ErrTooDeep
 		}
 		if kind, read := in.StackIndex(in.StackDepth()); kind != '{' || read%2 == 0 || !slices.Contains(sampleKeywords, t.String()) {
 			continue
@@ -161,17 +162,29 @@ func (p *prompting) samples(ctx context.Context, schema []byte) ([]byte, error) 
 		if err != nil {
 			return nil, err
 		}
-		name, _ := jsontext.AppendQuote([]byte("{"), property)
-		masked, err := p.Masker.JSON(ctx, slices.Concat(name, []byte(":"), sample, []byte("}")), mask.Source{}, p.replace)
+		masked, err := p.sample(ctx, property, sample)
 		if err != nil {
 			return nil, err
 		}
-		if masked, ok := bytes.CutPrefix(masked, append(name, ':')); ok {
-			out.Write(schema[copied : in.InputOffset()-int64(len(sample))])
-			out.Write(masked[:len(masked)-1])
-			copied = in.InputOffset()
-		}
+		out.Write(schema[copied : in.InputOffset()-int64(len(sample))])
+		out.Write(masked)
+		copied = in.InputOffset()
 	}
+}
+
+func (p *prompting) sample(ctx context.Context, property string, value jsontext.Value) ([]byte, error) {
+	field, err := remarshal(map[string]jsontext.Value{property: value}, nil)
+	if err == nil {
+		field, err = p.Masker.JSON(ctx, field, mask.Source{}, p.replace)
+	}
+	var members map[string]jsontext.Value
+	if err == nil {
+		err = json.Unmarshal(field, &members)
+	}
+	for _, masked := range members { // its name may have been masked too
+		return masked, err
+	}
+	return nil, err
 }
 
 // tokenHashes matches the hashes of a token, also of one that was mangled or escaped.

@@ -72,7 +72,7 @@ func BenchmarkLongAnswer(b *testing.B) {
 				}
 				w.(http.Flusher).Flush()
 				<-measured
-				io.WriteString(w, `{"done":true}`)
+				fmt.Fprint(w, `{"done":true}`)
 			}
 			var memory runtime.MemStats
 			for b.Loop() {

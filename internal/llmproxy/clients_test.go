@@ -2,6 +2,7 @@ package llmproxy
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -141,7 +142,7 @@ func TestStockClientsSeeErrors(t *testing.T) {
 		}
 		b.answer = func(w http.ResponseWriter, r *http.Request, _ string) {
 			whole := wire(r.URL.Path, strings.HasSuffix(name, "stream"), []string{"При", "вет"}, "{}")
-			io.WriteString(w, whole[:len(whole)-6])
+			fmt.Fprint(w, whole[:len(whole)-6])
 		}
 		if _, err := ask(t, b.url, "qwen3:8b", "Привет"); err == nil || !strings.Contains(err.Error(), "оборвался") {
 			t.Errorf("%s, a cut answer: %v", name, err)

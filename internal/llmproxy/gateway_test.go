@@ -2,7 +2,7 @@ package llmproxy_test
 
 import (
 	"context"
-	"io"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -80,7 +80,7 @@ func TestDemoSharesItsTokensWithMCP(t *testing.T) {
 		if json.UnmarshalRead(r.Body, &request) == nil {
 			questions <- request.Messages[0]["content"]
 		}
-		io.WriteString(w, map[string]string{
+		fmt.Fprint(w, map[string]string{
 			"/api/version":         `{"version":"0.24.0"}`,
 			"/api/tags":            `{"models":[{"name":"qwen3:latest"},{"name":"other:latest"}]}`,
 			"/v1/chat/completions": `{"choices":[{"message":{"content":"Да"},"finish_reason":"stop"}]}`,

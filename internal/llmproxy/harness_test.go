@@ -85,9 +85,9 @@ func start(t testing.TB, changes ...func(*Options)) *bench {
 func (b *bench) serveMock(w http.ResponseWriter, r *http.Request) {
 	switch r.Method + " " + r.URL.Path {
 	case "GET /api/tags":
-		io.WriteString(w, installed)
+		fmt.Fprint(w, installed)
 	case "GET /api/version":
-		io.WriteString(w, `{"version":"0.24.0"}`)
+		fmt.Fprint(w, `{"version":"0.24.0"}`)
 	default:
 		body, _ := io.ReadAll(r.Body)
 		b.mu.Lock()
@@ -162,7 +162,7 @@ func tokensIn(text string) (all []string) {
 func raw(status int, body string) func(http.ResponseWriter, *http.Request, string) {
 	return func(w http.ResponseWriter, _ *http.Request, _ string) {
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}
 }
 
@@ -178,7 +178,7 @@ func says(text string) func(http.ResponseWriter, *http.Request, string) {
 		if stream {
 			pieces = strings.Split(said, "")
 		}
-		io.WriteString(w, wire(r.URL.Path, stream, pieces, `{"text":`+quote(said)+`}`))
+		fmt.Fprint(w, wire(r.URL.Path, stream, pieces, `{"text":`+quote(said)+`}`))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -33,7 +34,7 @@ func TestRefusalsSendNothingAndLeaveOneRecord(t *testing.T) {
 	for _, name := range []string{"plain", "PLAIN:latest", "library/plain", "plain:local", "big:120b-cloud", "x:cloud", " X: Cloud ", "qwen3:8b:cloud", "qwen3:8b-CLOUD", "x:cloud:local"} {
 		cases = append(cases, asks(`{"model":"`+name+`"}`, 403))
 	}
-	for _, path := range strings.Fields(`/ /api/pull /api/push /api/create /api/copy /api/show /api/ps /api/me /api/blobs/x /api/embeddings /api/chat/
+	for _, path := range strings.FieldsSeq(`/ /api/pull /api/push /api/create /api/copy /api/show /api/ps /api/me /api/blobs/x /api/embeddings /api/chat/
 		/api/chat/../pull /api/experimental/web_fetch /v1/completions /v1/embeddings /v1/responses /v1/messages`) {
 		cases = append(cases, refusal{http.MethodPost, path, chat("a"), 403})
 	}
@@ -153,7 +154,7 @@ func TestLeavingOrStoppingCancelsTheModel(t *testing.T) {
 	for _, stopping := range []bool{false, true} {
 		b, cancelled := start(t), make(chan struct{})
 		b.answer = func(w http.ResponseWriter, r *http.Request, _ string) {
-			io.WriteString(w, `{"message":{"content":"a"},"done":false}`+"\n")
+			fmt.Fprint(w, `{"message":{"content":"a"},"done":false}`+"\n")
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
 			close(cancelled)

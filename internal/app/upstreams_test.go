@@ -26,6 +26,7 @@ import (
 
 	"zavesa/internal/access"
 	"zavesa/internal/call"
+	"zavesa/internal/manage"
 	"zavesa/internal/relay"
 	"zavesa/internal/upstream"
 	mock "zavesa/internal/upstream/upstreamtest"
@@ -184,6 +185,7 @@ func TestAToolIsAWriteUntilAPersonClassesIt(t *testing.T) {
 	}
 	want("unknown_tool.*приостановлен", found, `{}`)
 	want("unknown_tool", "up_later", `{}`)
+	w.admin(t, "owner", http.MethodPatch, "upstreams/up", args{"read_actions": args{}}, nil)
 	w.admin(t, "admin", http.MethodPatch, "upstreams/up", args{"read_tools": []string{"Найти"}}, nil)
 	want("unknown_tool.*приостановлен", found, `{}`)
 	w.admin(t, "owner", http.MethodPatch, "upstreams/up", args{"read_tools": []string{"Найти"}}, nil)
@@ -223,6 +225,19 @@ func TestAToolIsAWriteUntilAPersonClassesIt(t *testing.T) {
 	}
 	if got := strings.Join(ran[1:], " "); got != `system{"action":"info"} Найти{} code{"code":"Раз"} code{"code":"Два"}` {
 		t.Errorf("the server ran %s", got)
+	}
+}
+
+func TestARestartKeepsWhatPeopleClassed(t *testing.T) {
+	t.Parallel()
+	server := mock.New(mock.Options{}, mock.Tool{Name: "log"}, mock.Tool{Name: "search"})
+	w := behind(t, server, mock.Stdio, args{"read_tools": []string{"log", "search"}})
+	w.admin(t, "owner", http.MethodPatch, "upstreams/up", args{"read_tools": []string{"search", "serach"}}, nil)
+	server.SetTools(mock.Tool{Name: "log"}, mock.Tool{Name: "search", InputSchema: `{"type":"object","required":["delete"]}`})
+	var info manage.UpstreamInfo
+	w.restart(t).admin(t, "owner", http.MethodGet, "upstreams/up", nil, &info)
+	if len(info.Tools) != 2 || info.Tools[0].Class != relay.Write || info.Tools[1].Class != relay.Suspended || !slices.Equal(info.Missing, []string{"serach"}) {
+		t.Errorf("got %+v", info)
 	}
 }
 

@@ -23,8 +23,10 @@ type Wrap struct {
 	Command []string
 	Classes relay.Classes
 	Payroll bool
-	In      io.ReadCloser
-	Out     io.WriteCloser
+	// Complain is told of named tools and arguments that the server does not have.
+	Complain func(missing []string)
+	In       io.ReadCloser
+	Out      io.WriteCloser
 }
 
 // localUser is whoever started the program. Its tokens are the command line's to reveal.
@@ -45,6 +47,8 @@ func (g *Gateway) Wrap(ctx context.Context, w Wrap) error {
 	g.relay.SetCommand(upstream.Spec{ID: id, Command: w.Command, Env: env})
 	g.relay.UseOnly(relay.Upstream{ID: id, Classes: w.Classes})
 
+	go g.warnOfMissing(ctx, relay.Upstream{ID: id, Classes: w.Classes}, w.Complain)
+
 	caller := call.Caller{
 		UserID: manage.Operator().UserID, User: "(wrap)", AllBases: true, Permissions: []call.Permission{call.DataRead},
 		Strictness: g.settings.Trust.Resolve(call.Inherit), Verbosity: call.Full,
@@ -57,6 +61,12 @@ func (g *Gateway) Wrap(ctx context.Context, w Wrap) error {
 	options.Sources = []dispatch.Source{tools.Upstreams{Box: g.box, Patience: g.settings.AnswerWithin}}
 	mcpserver.New(mcpserver.Options{Dispatcher: dispatch.New(options), Version: Version(), Wrapping: true}).ServeStdio(ctx, w.In, w.Out)
 	return nil
+}
+
+func (g *Gateway) warnOfMissing(ctx context.Context, u relay.Upstream, complain func([]string)) {
+	if tools, err := g.relay.Probe(ctx, u); err == nil && complain != nil && len(u.Missing(tools)) > 0 {
+		complain(u.Missing(tools))
+	}
 }
 
 // hostUpstreams enters the stdio servers that the data folder's file names.

@@ -26,7 +26,12 @@ func wrapCommand() *cobra.Command {
 			if w.Classes, err = w.Classes.With(preset); err != nil {
 				return err
 			}
-			w.Command = args
+			// A preset may name tools that this edition of its server lacks.
+			if w.Command = args; preset == "" {
+				w.Complain = func(missing []string) {
+					fmt.Fprintln(cmd.ErrOrStderr(), "zavesa: the server does not have", strings.Join(missing, ", "))
+				}
+			}
 			// Some clients take any word on stderr for a failure.
 			return withGateway(cmd, app.Options{Log: slog.New(slog.DiscardHandler)}, func(ctx context.Context, gateway *app.Gateway) error {
 				return gateway.Wrap(ctx, w)

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"maps"
 	"net/url"
-	"slices"
+	"regexp"
 	"strings"
 
 	"zavesa/internal/call"
@@ -22,6 +22,8 @@ const (
 	// mostTwins bounds the values of structured content that are also looked for in its text.
 	mostTwins = 1000
 )
+
+var fetchable = regexp.MustCompile(`http|ftp|dav|^\s*(file|data|smb|cifs|nfs|afp|wss?|s3|gs|ssh|scp|git|blob)$|^\s*[\\/]|^.$`)
 
 // Relayed is what an upstream's tool answered.
 type Relayed struct {
@@ -126,7 +128,7 @@ func (r *relaying) uri(ctx context.Context, uri string) string {
 	}
 	decoded, err := url.QueryUnescape(uri)
 	scheme, _, _ := strings.Cut(strings.ToLower(uri), ":")
-	if err != nil || uri == "" || slices.Contains([]string{"http", "https", "ftp", "file", "data"}, strings.TrimSpace(scheme)) {
+	if err != nil || uri == "" || fetchable.MatchString(scheme) {
 		return withheldURI
 	}
 	if masked, err := r.Masker.Reply(ctx, []byte(decoded), r.source, r.hide); err != nil || string(masked) != decoded {

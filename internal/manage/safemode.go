@@ -1,17 +1,14 @@
 package manage
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"zavesa/internal/call"
 	"zavesa/internal/draft"
 	"zavesa/internal/infobase"
-	"zavesa/internal/store"
 	"zavesa/internal/vault"
 )
 
@@ -42,11 +39,8 @@ func (s *Service) SetReadOnly(ctx context.Context, actor call.Caller, id string,
 			return Mode{}, err
 		}
 		mode := Mode{ID: b.ID, Enabled: b.SafeReadOnly}
-		all, err := a.Bases.ListIn(ctx, a.q)
-		for _, other := range all {
-			if enabled && !other.SafeReadOnly && b.URL != "" && strings.EqualFold(other.URL, b.URL) {
-				mode.Twins = append(mode.Twins, other.ID)
-			}
+		if enabled {
+			mode.Twins, err = a.writableTwins(ctx, b.ID)
 		}
 		if err == nil {
 			mode.Started, err = draft.Started(ctx, a.q, b.ID)
@@ -85,12 +79,8 @@ func (a *attempt) point(ctx context.Context, b *infobase.Base) error {
 	if err := a.mayReceiveTokens(ctx, b.ID); err != nil {
 		return err
 	}
-	if !b.Production && b.URL != "" {
-		if was, err := store.Setting(ctx, a.q, productionMark(b.URL)); err != nil || was != "" {
-			if err = cmp.Or(err, a.mayLift("giving a production base's address to a base that is not production")); err != nil {
-				return err
-			}
-		}
+	if err := a.claimAddress(ctx, *b, b.URL); err != nil {
+		return err
 	}
 	err := a.mayOpenBesideProtected(ctx, "adding or re-pointing a writable base")
 	// A read-only base does no harm yet; the question is put off until it is lifted.
@@ -110,16 +100,6 @@ func (a *attempt) mayReceiveTokens(ctx context.Context, base string) error {
 			"ask the owner, or add the base under a new id", base)
 	}
 	return nil
-}
-
-func productionMark(url string) string { return "production " + strings.ToLower(url) }
-
-// saveBase also remembers a production base's address, which outlives the base.
-func (a *attempt) saveBase(ctx context.Context, b infobase.Base) error {
-	if b.Production {
-		return cmp.Or(store.SaveSetting(ctx, a.tx, productionMark(b.URL), b.ID), a.Bases.Save(ctx, a.tx, b))
-	}
-	return a.Bases.Save(ctx, a.tx, b)
 }
 
 // mayOpenBesideProtected is for what lets writes go to a new address: two URLs can name one infobase.

@@ -44,7 +44,14 @@ func (a *attempt) changeUpstream(ctx context.Context, old relay.Upstream, c Upst
 	}
 	url, _, _ := strings.Cut(u.URL, "?")
 	u.Base, a.detail = base.ID, fmt.Sprintf("%s url=%s reads=%d guards=%d", u.ID, url, len(u.Reads()), len(u.QueryArgs))
-	return u, a.mayChangeUpstream(ctx, old, u)
+	if u.URL != old.URL || u.Base != old.Base {
+		err = a.claimAddress(ctx, base, u.URL)
+	}
+	// A stdio server has no address to know it by, so it stays where the host's file put it.
+	if u.URL == "" && u.Base != old.Base {
+		err = a.mayLift("adding or re-pointing an upstream")
+	}
+	return u, cmp.Or(err, a.mayChangeUpstream(ctx, old, u))
 }
 
 func (a *attempt) mayChangeUpstream(ctx context.Context, old, u relay.Upstream) error {
@@ -70,7 +77,8 @@ func (a *attempt) mayChangeUpstream(ctx context.Context, old, u relay.Upstream) 
 	return err
 }
 
-// HostUpstream enters a stdio server of the host's file. Classes that the file does not name stay as people set them.
+// HostUpstream enters a stdio server of the host's file. The classes
+// that people have set since stay, until the file's own change.
 func (s *Service) HostUpstream(ctx context.Context, entry relay.Entry) error {
 	s.deps.Relay.SetCommand(entry.Spec())
 	return s.change(ctx, Operator(), UpstreamUpdate, func(a *attempt) error {
@@ -80,16 +88,16 @@ func (s *Service) HostUpstream(ctx context.Context, entry relay.Entry) error {
 		} else if err != nil || old.URL != "" {
 			return cmp.Or(err, ErrExists.Saying("an upstream with a url has this id: choose another"))
 		}
-		c := UpstreamChange{Base: &entry.Base, Prefix: entry.Prefix, Preset: entry.Preset}
-		if len(entry.Reads())+len(entry.QueryArgs) > 0 || entry.Preset != "" {
-			c.ReadTools, c.ReadActions, c.QueryArgs = &entry.ReadTools, &entry.ReadActions, &entry.QueryArgs
+		c, fromFile := UpstreamChange{Base: &entry.Base, Prefix: entry.Prefix}, fmt.Sprint(entry.Preset, entry.Classes)
+		if fromFile != old.FromFile {
+			c.Preset, c.ReadTools, c.ReadActions, c.QueryArgs = entry.Preset, &entry.ReadTools, &entry.ReadActions, &entry.QueryArgs
 		}
 		u, err := a.changeUpstream(ctx, old, c)
 		if err != nil {
 			return err
 		}
-		if u.Widens(old.Classes) {
-			u.Pins = nil
+		if fromFile != old.FromFile {
+			u.FromFile, u.Pins = fromFile, nil
 		}
 		return a.Relay.Save(ctx, a.tx, u)
 	})

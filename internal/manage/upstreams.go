@@ -29,6 +29,15 @@ type UpstreamChange struct {
 	Preset string `json:"preset"`
 }
 
+// named lists the tools that the change itself classes as reads.
+func (c UpstreamChange) named() []string {
+	var classes relay.Classes
+	set(&classes.ReadTools, c.ReadTools)
+	set(&classes.ReadActions, c.ReadActions)
+	classes, _ = classes.With(c.Preset) // it has been checked
+	return classes.Reads()
+}
+
 // UpstreamInfo is what may be shown of an upstream.
 type UpstreamInfo struct {
 	ID   string `json:"id"`
@@ -39,6 +48,8 @@ type UpstreamInfo struct {
 	Prefix      string   `json:"prefix"`
 	relay.Classes
 	Tools []ToolInfo `json:"tools"`
+	// Missing are the classed names that the server does not list, perhaps mistyped.
+	Missing []string `json:"missing,omitempty"`
 	// Problem says why the tools could not be listed.
 	Problem string `json:"problem,omitempty"`
 }
@@ -62,6 +73,8 @@ func describeUpstream(ctx context.Context, u relay.Upstream, tools []relay.Tool,
 	}
 	if problem != nil {
 		info.Problem = fromBase(problem).Error()
+	} else {
+		info.Missing = u.Missing(tools)
 	}
 	return info
 }
@@ -138,11 +151,11 @@ func (s *Service) saveUpstream(
 		if err != nil {
 			return UpstreamInfo{}, err
 		}
-		classed := c.ReadTools != nil || c.ReadActions != nil || c.Preset != ""
-		if classed && a.actor.Can(liftingRight) && u.URL == probed.URL {
-			if u.Pins = nil; problem == nil {
-				u.Pin(tools)
-			}
+		// While the server does not answer, a tool that is new among older reads stays suspended.
+		if problem == nil && u.Pins == nil {
+			u.Pin(tools, u.Reads())
+		} else if problem == nil && a.actor.Can(liftingRight) {
+			u.Pin(tools, c.named())
 		}
 		return describeUpstream(ctx, u, tools, problem), a.Relay.Save(ctx, a.tx, u)
 	})

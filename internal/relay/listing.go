@@ -95,7 +95,7 @@ func (r *Registry) ask(ctx context.Context, u Upstream, client *upstream.Client,
 
 func (r *Registry) pinFirst(ctx context.Context, u *Upstream, tools []Tool) error {
 	if u.Base == "" {
-		u.Pin(tools)
+		u.Pin(tools, u.Reads())
 		r.UseOnly(*u)
 		return nil
 	}
@@ -105,7 +105,7 @@ func (r *Registry) pinFirst(ctx context.Context, u *Upstream, tools []Tool) erro
 			return err
 		}
 		if stored.Pins == nil {
-			stored.Pin(tools)
+			stored.Pin(tools, stored.Reads())
 			err = r.Save(ctx, tx, stored)
 		}
 		u.Pins = stored.Pins

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"zavesa/internal/infobase"
@@ -34,6 +36,8 @@ type Upstream struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	Prefix  string            `json:"prefix"`
 	Classes
+	// FromFile is how the host's file last classed the tools.
+	FromFile string `json:"from_file,omitempty"`
 	// Pins has the digest of each read tool's schema, from when it was classed.
 	// It is nil until the server has first answered.
 	Pins map[string]string `json:"pins,omitzero"`
@@ -135,11 +139,11 @@ func (u Upstream) ClassOf(t Tool) Class {
 	return Read
 }
 
-// Pin records the schemas of the read tools as they are now.
-func (u *Upstream) Pin(tools []Tool) {
-	u.Pins = map[string]string{}
+// Pin records the schemas of the named tools as they are now.
+func (u *Upstream) Pin(tools []Tool, names []string) {
+	u.Pins = maps.Collect(maps.All(u.Pins))
 	for _, t := range tools {
-		if slices.Contains(u.Reads(), t.Name) {
+		if slices.Contains(names, t.Name) {
 			u.Pins[t.Name] = t.digest
 		}
 	}
@@ -164,4 +168,20 @@ var unsuccessful = regexp.MustCompile(`^\s*\{\s*"success"\s*:\s*false\b`)
 // Failed reports whether a tool failed. One known server says so only in its JSON.
 func Failed(r upstream.Result) bool {
 	return r.IsError || len(r.Blocks) > 0 && unsuccessful.MatchString(r.Blocks[0].Text) || unsuccessful.Match(r.Structured)
+}
+
+// Missing lists the classed tools that the server does not have, and as TOOL=ARGUMENT the guarded arguments.
+func (c Classes) Missing(tools []Tool) []string {
+	missing := c.Reads()
+	for _, t := range tools {
+		missing = slices.DeleteFunc(missing, func(name string) bool { return name == t.Name })
+		var schema struct {
+			Properties map[string]jsontext.Value `json:"properties"`
+		}
+		if argument := c.QueryArgs[t.Name]; argument != "" && json.Unmarshal(t.InputSchema, &schema) == nil &&
+			len(schema.Properties) > 0 && schema.Properties[argument] == nil {
+			missing = append(missing, t.Name+"="+argument)
+		}
+	}
+	return missing
 }

@@ -56,7 +56,7 @@ func (s Upstreams) List(ctx context.Context, caller call.Caller, _ call.Door) ([
 			var reads []call.Tool
 			for _, t := range known {
 				if actions, partly := u.ReadActions[t.Name]; partly {
-					t.Description += fmt.Sprintf("\nЧерез шлюз аргумент %s может быть только таким: %s.", actions.Argument, strings.Join(actions.Values, ", "))
+					t.Description += "\n" + onlyActions(actions)
 				}
 				if u.ClassOf(t) == relay.Read {
 					reads = append(reads, call.Tool{Name: t.Offered, Title: t.Title, Description: t.Description, InputSchema: t.InputSchema, ReadOnly: true})
@@ -67,6 +67,10 @@ func (s Upstreams) List(ctx context.Context, caller call.Caller, _ call.Door) ([
 	}
 	asking.Wait()
 	return slices.Concat(offers...), err
+}
+
+func onlyActions(actions relay.Actions) string {
+	return fmt.Sprintf("Через шлюз аргумент %s может быть только таким: %s.", actions.Argument, strings.Join(actions.Values, ", "))
 }
 
 // offer gives nothing if the base's masker cannot be had.
@@ -132,7 +136,7 @@ func NotATool(base infobase.Base, door call.Door) error {
 		return call.Refuse(call.OperationNotAllowed, "Такой операции нет среди разрешённых.", "Их список ведёт администратор шлюза.")
 	}
 	return call.Refuse(call.UnknownTool, "Такого инструмента нет среди читающих.",
-		"Запросите список инструментов заново. Какие инструменты считаются читающими, решает владелец шлюза.")
+		"Запросите список инструментов заново. Какие инструменты считаются читающими, решает владелец шлюза, а в zavesa wrap — флаг --read.")
 }
 
 func (s Upstreams) call(ctx context.Context, o *egress.Outcome, door call.Door, u relay.Upstream, tool relay.Tool, unlisted error) error {
@@ -154,7 +158,9 @@ func (s Upstreams) call(ctx context.Context, o *egress.Outcome, door call.Door, 
 	if actions, partly := u.ReadActions[tool.Name]; partly {
 		arguments, _ := odata.ParseObject(o.Arguments)
 		if arguments[actions.Argument].Kind() != '"' || !slices.Contains(actions.Values, arguments.Text(actions.Argument)) {
-			return NotATool(base, door)
+			refusal, _ := errors.AsType[*call.Refusal](NotATool(base, door))
+			refusal.Cause, refusal.Remedy = "С таким значением аргумента инструмент считается записью.", onlyActions(actions)
+			return refusal
 		}
 	}
 	client, err := s.Relay.Client(u)

@@ -34,7 +34,7 @@ func TestRefusalsSendNothingAndLeaveOneRecord(t *testing.T) {
 	for _, name := range []string{"plain", "PLAIN:latest", "library/plain", "plain:local", "big:120b-cloud", "x:cloud", " X: Cloud ", "qwen3:8b:cloud", "qwen3:8b-CLOUD", "x:cloud:local"} {
 		cases = append(cases, asks(`{"model":"`+name+`"}`, 403))
 	}
-	for _, path := range strings.FieldsSeq(`/ /api/pull /api/push /api/create /api/copy /api/show /api/ps /api/me /api/blobs/x /api/embeddings /api/chat/
+	for path := range strings.FieldsSeq(`/ /api/pull /api/push /api/create /api/copy /api/show /api/ps /api/me /api/blobs/x /api/embeddings /api/chat/
 		/api/chat/../pull /api/experimental/web_fetch /v1/completions /v1/embeddings /v1/responses /v1/messages`) {
 		cases = append(cases, refusal{http.MethodPost, path, chat("a"), 403})
 	}

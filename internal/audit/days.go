@@ -24,12 +24,12 @@ type Tally struct {
 //
 // It runs behind the trail, so that a call never waits for it.
 func (t *Trail) RollUp(ctx context.Context, measure func(e Event, count func(Measure))) (more bool, err error) {
-	const mostRecords, mostBytes = 5000, 4 << 20
+	const mostRecords = 1000
 	var mark int64
 	if err := t.store.Reader().QueryRowContext(ctx, `SELECT seq FROM audit_days_mark`).Scan(&mark); err != nil {
 		return false, err
 	}
-	amounts, last, records, bytes := map[Tally]int64{}, mark, 0, 0
+	amounts, last, records := map[Tally]int64{}, mark, 0
 	err = store.Each(ctx, t.store.Reader(), func(row *sql.Rows) error {
 		r, err := scanRecord(row)
 		if err != nil {
@@ -37,16 +37,14 @@ func (t *Trail) RollUp(ctx context.Context, measure func(e Event, count func(Mea
 		}
 		day := time.UnixMilli(r.at).Format(time.DateOnly)
 		measure(r.event(), func(m Measure) { amounts[Tally{Day: day, Base: r.base, Measure: m}]++ })
-		last, records, bytes = r.seq, records+1, bytes+len(r.findings)
-		if more = records == mostRecords || bytes >= mostBytes; more {
-			return store.ErrStop
-		}
+		last, records = r.seq, records+1
 		return nil
 	}, `SELECT `+columns+` FROM audit_records WHERE seq > $1 ORDER BY seq LIMIT $2`, mark, mostRecords)
 	if err != nil || records == 0 {
 		return false, err
 	}
-	return more, t.store.Write(ctx, func(tx *sql.Tx) error {
+	more = records == mostRecords
+	err = t.store.Write(ctx, func(tx *sql.Tx) error {
 		moved, err := tx.ExecContext(ctx, `UPDATE audit_days_mark SET seq = $1 WHERE seq = $2`, last, mark)
 		if err != nil {
 			return err
@@ -57,6 +55,7 @@ func (t *Trail) RollUp(ctx context.Context, measure func(e Event, count func(Mea
 		}
 		return addTallies(ctx, tx, amounts)
 	})
+	return more, err
 }
 
 func addTallies(ctx context.Context, tx *sql.Tx, amounts map[Tally]int64) error {

@@ -38,24 +38,29 @@ type Page struct {
 }
 
 // Search gives one page of the records that the query selects.
-func (t *Trail) Search(ctx context.Context, q Query) (Page, error) {
-	where, args := q.conditions()
-	var page Page
+func (t *Trail) Search(ctx context.Context, q Query) (page Page, err error) {
+	// PostgreSQL sends all that a query selects, however early the reader stops.
+	const rowsAtOnce = 128
 	findings := 0
-	err := store.Each(ctx, t.store.Reader(), func(row *sql.Rows) error {
-		r, err := scanRecord(row)
-		if err != nil || r.base != "" && q.Visible != nil && !q.Visible(r.base) {
-			return err
-		}
-		if n := len(page.Events); n > 0 && (n >= q.Limit || findings >= findingsPerPage) {
-			page.Next = page.Events[n-1].Seq
-			return store.ErrStop
-		}
-		e := r.event()
-		findings += len(e.Findings)
-		page.Events = append(page.Events, e)
-		return nil
-	}, `SELECT `+columns+` FROM audit_records WHERE `+where+` ORDER BY seq DESC`, args...)
+	for read := rowsAtOnce; read == rowsAtOnce && page.Next == 0 && err == nil; {
+		where, args := q.conditions()
+		read = 0
+		err = store.Each(ctx, t.store.Reader(), func(row *sql.Rows) error {
+			r, err := scanRecord(row)
+			read, q.Before = read+1, r.seq
+			if err != nil || r.base != "" && q.Visible != nil && !q.Visible(r.base) {
+				return err
+			}
+			if n := len(page.Events); n > 0 && (n >= q.Limit || findings >= findingsPerPage) {
+				page.Next = page.Events[n-1].Seq
+				return store.ErrStop
+			}
+			e := r.event()
+			findings += len(e.Findings)
+			page.Events = append(page.Events, e)
+			return nil
+		}, `SELECT `+columns+` FROM audit_records WHERE `+where+` ORDER BY seq DESC LIMIT `+strconv.Itoa(rowsAtOnce), args...)
+	}
 	return page, err
 }
 

@@ -103,6 +103,10 @@ func TestExport(t *testing.T) {
 	if lines := strings.Split(file.String(), "\n"); len(lines) != 1201 || !strings.Contains(lines[1199], `"detail":"=1+1"`) {
 		t.Errorf("%d lines in %.400q", len(lines), file.String())
 	}
+	value(g.UpdateRole(g.ctx, manage.Operator(), "admin", manage.RoleChange{Bases: &[]string{}}))
+	if seen := value(g.Audit(g.ctx, admin, manage.AuditQuery{})); seen.Next != 0 || seen.Events[len(seen.Events)-1].Seq != 1 {
+		t.Errorf("past many records of a closed base, the page has %v", seen)
+	}
 	g.refused("a format", manage.ErrInvalid, export(manage.AuditQuery{}, "xls"))
 	if traces := g.events(manage.AuditQuery{Tool: "audit.export", Outcome: "ok"}); len(traces) != 2 || file.Len() > 0 {
 		t.Errorf("exports left %v", traces)

@@ -17,7 +17,7 @@ var floors = [][]string{
 	{"access", "infobase", "audit", "vault", "rules", "operation", "recipe", "relay", "metrics"},
 	{"egress", "guard", "query", "survey", "gate"},
 	{"dispatch", "tools", "manage", "draft", "search"},
-	{"mcpserver", "admin", "bridge", "llmproxy", "webguard"},
+	{"mcpserver", "console", "admin", "bridge", "llmproxy", "webguard"},
 	{"app", "cli", "onecsim", "winservice"},
 }
 
@@ -28,6 +28,7 @@ var onlyImports = map[string][]string{
 	"llmproxy":  {"roots", "call", "egress", "token"},
 	"bridge":    {"roots"},
 	"admin":     {"call", "access", "manage", "rules", "operation", "draft", "recipe"},
+	"console":   {"call", "access", "manage", "rules", "operation", "draft", "relay", "pii", "token"},
 	// The engine stores nothing, and the simulator shares no mistakes with the gateway.
 	"mask":     {"call", "token", "fields", "pii"},
 	"fields":   {"call", "token", "pii"},

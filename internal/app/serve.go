@@ -14,6 +14,7 @@ import (
 	"zavesa/internal/access"
 	"zavesa/internal/admin"
 	"zavesa/internal/call"
+	"zavesa/internal/console"
 	"zavesa/internal/license"
 	"zavesa/internal/manage"
 	"zavesa/internal/mcpserver"
@@ -94,9 +95,14 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	mux.Handle("/web/admin/", admin.New(g.Manage, g.people, g.log))
 	closeProxy := g.mountProxy(mux)
+	mux.Handle("/web/", console.New(console.Options{Manage: g.Manage, GatewayURL: g.url, Log: g.log}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintln(w, "Zavesa. Assistants connect to /mcp; the admin API is under /web/admin/.")
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.Header.Get("Accept"), "text/html") {
+			http.Redirect(w, r, "/web/", http.StatusSeeOther)
+			return
+		}
+		fmt.Fprintln(w, "Zavesa. Assistants connect to /mcp; the console is at /web/, and the admin API under /web/admin/.")
 	})
 	mux.HandleFunc("GET /readyz", g.ready)
 	mux.Handle("GET /metrics", g.metrics.Handler())
@@ -128,9 +134,9 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	doors.Close()
 	closeProxy()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
-	return server.Shutdown(ctx)
+	return server.Shutdown(draining)
 }
 
 func (g *Gateway) assistant(r *http.Request) (call.Caller, error) {

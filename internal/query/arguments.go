@@ -117,7 +117,7 @@ func (arg *argument) queries(named []string) (found []*argument, err error) {
 		}
 		isNamed := holder.parent == arg && holder.isNamed(named...)
 		switch {
-		case each.kind == '"' && (isNamed && strings.TrimSpace(each.text) != "" || LooksLikeQuery(each.text)):
+		case each.kind == '"' && (isNamed && strings.TrimSpace(each.text) != "" || len(each.children) == 0 && LooksLikeQuery(each.text)):
 			each.isQuery, found = true, append(found, each)
 		case isNamed && each.kind != '"' && each.kind != 'n' && (each.kind != '[' || holder != each):
 			return nil, call.Refuse(call.InvalidArgument, "Текст запроса должен быть строкой.", "Например: \"ВЫБРАТЬ Ссылка ИЗ Справочник.Склады\".")

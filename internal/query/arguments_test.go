@@ -1,6 +1,8 @@
 package query_test
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -71,11 +73,36 @@ func TestClearValuesCountAsGuesses(t *testing.T) {
 
 func TestLooksLikeQuery(t *testing.T) {
 	for text, want := range map[string]bool{
-		"\uFEFF // а\r\n\t| выбрать*": true, "Select 1": true, "//\rВЫБРАТЬ 1": true,
-		"// ВЫБРАТЬ 1": false, "selection": false, "Как выбрать": false, "": false,
+		"\uFEFF // а\r\n\t| выбрать*из Константы": true, "Select 1from Constants": true, "//\rВЫБРАТЬ А.Б": true, "ВЫБРАТЬ &Ссылка": true,
+		"ВЫБРАТЬ *\u200bИЗ\u200bКонстанты": true, "ВЫБ\u00adРАТЬ * И\u200bЗ Константы": true, `ВЫБРАТЬ "а"`: true,
+		"Выбрать": false, "Выбрать()": false, "Выбрать файл": false, "ВЫБРАТЬ РАЗРЕШЕННЫЕ": false, "Select": false,
+		"Справочники.Склады.Выбрать()": false, "Уничтожить объект.": false, "&НаСервере\nА = Б.Выбрать();": false,
+		"// ВЫБРАТЬ А.Б": false, "selection": false, "Как выбрать": false, "": false,
 	} {
 		if query.LooksLikeQuery(text) != want {
 			t.Errorf("LooksLikeQuery(%q) = %v", text, !want)
+		}
+	}
+}
+
+func TestNothingHidesAQueryInAnUnnamedArgument(t *testing.T) {
+	for _, lead := range []string{
+		"УНИЧТОЖИТЬ ВТ; ", "drop t;drop u;", "; // а\nУничтожить ВТ\n;", ";", "\uFEFF", "\u00a0", "\u200b", "\u3164", "|", "(", "[", "{", `"`, "'", "```\n",
+		"{ГДЕ Ф.Код} ", "/* а */", "-- а\n", `\n`, "// а\r", "{ // а\nб} ",
+	} {
+		_, _, err := query.Guard(arguments(lead+"ВЫБРАТЬ ПОДСТРОКА(Ф.Фамилия,1,9)"+people), nil, env())
+		if code, _ := explain(err); code != call.FilterNotAllowed && code != call.InvalidArgument {
+			t.Errorf("after %q: %q", lead, code)
+		}
+	}
+}
+
+func TestATokenWithNoQueryGetsNoQueryHint(t *testing.T) {
+	for _, in := range []string{`{"user":"` + personToken + `"}`, `{"text":"Выбрать ` + personToken + `"}`} {
+		_, _, err := query.Guard([]byte(in), nil, env())
+		refusal, ok := errors.AsType[*call.Refusal](err)
+		if !ok || strings.Contains(fmt.Sprint(*refusal), "ПОДОБНО") || strings.Contains(fmt.Sprint(*refusal), "ГДЕ") {
+			t.Errorf("%s: %v", in, err)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"slices"
 
 	"zavesa/internal/fields"
@@ -84,15 +83,14 @@ func (a *analysis) compare(args []value) {
 	}
 }
 
-// companyPattern fits only a name with a legal form, which is never masked.
-var companyPattern = regexp.MustCompile(`^(?:[^\[]*ООО|(?:АО|ПАО|ЗАО|ОАО) )[^\[]*$`)
-
-func (a *analysis) like(args []value) {
+func (a *analysis) like(args []value, amongCompanies bool) {
 	text, pattern := args[0], args[1]
 	isCompanyName := func(o *origin) bool { return !o.isHidden() || o.sparesCompanies }
 	findsCompanies := len(args) == 2 && !pattern.computed && len(pattern.origins) == 0 && len(pattern.givens) > 0 &&
 		!slices.ContainsFunc(pattern.givens, func(g *given) bool { return !companyPattern.MatchString(g.text) })
-	if !findsCompanies || !text.all(isCompanyName) {
+	if amongCompanies {
+		a.calculate(args[1:])
+	} else if !findsCompanies || !text.all(isCompanyName) {
 		a.calculate(args)
 	}
 	for _, g := range pattern.givens {

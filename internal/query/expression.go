@@ -124,7 +124,7 @@ func (a *analysis) operator(s *scope, e *syntax.Expr) value {
 	case "-", "*", "/":
 		return a.calculate(args)
 	case "ПОДОБНО":
-		a.like(args)
+		a.like(args, s.filters[e] && s.namesCompany(args[0]))
 	default:
 		a.compare(args)
 	}

@@ -8,8 +8,11 @@ import (
 	"zavesa/internal/query/syntax"
 )
 
-// wholeText is the length from which ВЫРАЗИТЬ(… КАК СТРОКА(n)) is taken to cut nothing.
-const wholeText = 500
+// keepsText reports whether ВЫРАЗИТЬ(… КАК СТРОКА(length)) splits a name only by chance.
+// A caller who could pick any length would cut just before the last digit of a phone.
+func keepsText(length int) bool {
+	return length >= 100 && length%50 == 0 || slices.Contains([]int{128, 254, 255, 256, 512, 999, 1023, 1024}, length)
+}
 
 var calculations = strings.Fields(`СУММА СРЕДНЕЕ ГОД КВАРТАЛ МЕСЯЦ ДЕНЬГОДА ДЕНЬ НЕДЕЛЯ ДЕНЬНЕДЕЛИ ЧАС МИНУТА СЕКУНДА ДАТАВРЕМЯ
 	НАЧАЛОПЕРИОДА КОНЕЦПЕРИОДА ДОБАВИТЬКДАТЕ РАЗНОСТЬДАТ ПЕРИОДАМИ ДЛИНАСТРОКИ СТРНАЙТИ РАЗМЕРХРАНИМЫХДАННЫХ
@@ -80,7 +83,8 @@ func (a *analysis) cast(v value, e *syntax.Expr) value {
 	if e.Names[0] != "СТРОКА" {
 		return a.calculate([]value{v})
 	}
-	if length, err := strconv.Atoi(e.Text); e.Text == "" || err == nil && length >= wholeText {
+	// What is joined in front of a text would move the cut.
+	if length, err := strconv.Atoi(e.Text); e.Text == "" || err == nil && keepsText(length) && !v.computed {
 		return a.shown(v)
 	}
 	return a.piece([]value{v})

@@ -8,6 +8,13 @@ import (
 	"zavesa/internal/query/syntax"
 )
 
+// A narrowing tells the predefined items that are safe, and the safe values of a field behind the reference.
+type narrowing struct {
+	codeField string
+	// code is given a value or a pattern.
+	item, code func(string) bool
+}
+
 // narrows reports whether ГДЕ, or a parameter of the virtual table, keeps a field of the source to safe values.
 func (a *analysis) narrows(s *scope, src *source, where *syntax.Expr, field string, by narrowing) bool {
 	inWhere := proof{a, s, src, field, by}
@@ -57,23 +64,23 @@ func (p proof) isSafe(rest string, e *syntax.Expr) bool {
 	switch {
 	case (rest == "" || rest == "родитель") && e.Kind == syntax.Predefined:
 		return p.by.item(odata.Fold(e.Names[len(e.Names)-1]))
-	case rest == "код" && e.Kind == syntax.String:
-		return p.isSafeCode(e.Text)
-	case rest == "код" && e.Kind == syntax.Parameter:
+	case rest == p.by.codeField && e.Kind == syntax.String:
+		return p.by.code(e.Text)
+	case rest == p.by.codeField && e.Kind == syntax.Parameter:
 		var codes []*argument
 		for _, arg := range p.supplied[parameterKey(e.Text)] {
 			codes = slices.AppendSeq(codes, arg.all())
 		}
 		return p.spend(len(codes)) && len(codes) > 0 &&
-			!slices.ContainsFunc(codes, func(code *argument) bool { return code.kind != '[' && (code.kind != '"' || !p.isSafeCode(code.text)) })
+			!slices.ContainsFunc(codes, func(code *argument) bool { return code.kind != '[' && (code.kind != '"' || !p.by.code(code.text)) })
 	}
 	return false
 }
 
-// isSafeCode takes a code for a pattern too, and so judges all codes that start as it does.
-func (p proof) isSafeCode(code string) bool {
-	if wildcard := strings.IndexAny(code, "%_["); wildcard >= 0 {
-		code = code[:wildcard]
+// fixedStart gives what all codes that fit a pattern start with.
+func fixedStart(pattern string) string {
+	if wildcard := strings.IndexAny(pattern, "%_["); wildcard >= 0 {
+		pattern = pattern[:wildcard]
 	}
-	return p.by.code(strings.TrimSpace(code))
+	return strings.TrimSpace(pattern)
 }

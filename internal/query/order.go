@@ -20,7 +20,7 @@ func (a *analysis) closingClauses(parts []*scope, q *syntax.Query) {
 		}
 	}
 	for _, v := range keys {
-		if !v.isOrderable() {
+		if !v.isOrderable() && (len(parts) > 1 || !parts[0].namesCompany(v)) {
 			a.refuseOrder(v)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"zavesa/internal/call"
 	"zavesa/internal/fields"
 	"zavesa/internal/odata"
+	"zavesa/internal/query/syntax"
 )
 
 // A scope says where a path may start.
@@ -15,6 +16,9 @@ type scope struct {
 	// outputs are the query's own columns, in the clauses that may name them.
 	outputs *relation
 	outer   *scope
+	// companies are the rows that ГДЕ keeps to legal entities, and filters are its own conditions.
+	companies []string
+	filters   map[*syntax.Expr]bool
 }
 
 // named finds the source that the first names of a path stand for, and counts those names.
@@ -104,7 +108,7 @@ func (a *analysis) read(src *source, names []string) (v value, found bool) {
 			entity, name = "Constant_"+name, "Значение"
 		}
 		o := a.opened(entity, name)
-		if src.holdsThings && anybody.MatchString(standard(name)) {
+		if src.holdsThings && firstAnalytics.MatchString(standard(name)) {
 			o = a.field(entity, "Номенклатура")
 		}
 		v, found = value{origins: []*origin{o}, row: src.id}, true

@@ -19,22 +19,31 @@ const everyField = "*"
 var (
 	// broadField singles out no person.
 	broadField = regexp.MustCompile(`^((кор)?счет(дт|кт)?|организация|валюта(дт|кт)?|период(день|неделя|декада|месяц|квартал|полугодие|год)?|` +
-		`дата|проведен|пометкаудаления|видоперации|хозяйственнаяоперация|(сумма|валютнаясумма|количество).*)$`)
-	amountField = regexp.MustCompile(`^\*$|сумма|квыплате`)
-	payeeField  = regexp.MustCompile(`^\*$|аналитик|получател|плательщик|контрагент|сотрудник|работник|лицо`)
-	otherSide   = regexp.MustCompile(`^\*$|^кор|кор(оборот|$)|balanced`)
-	oneSided    = regexp.MustCompile(`^(остатки|обороты|остаткииобороты|balance|turnovers|balanceandturnovers)$`)
-	twoSided    = regexp.MustCompile(`^(оборотыдткт|drcrturnovers)$`)
+		`дата|проведен|пометкаудаления|видоперации|хозяйственнаяоперация|тип|списание|поступление|приход|расход|(сумма|валютнаясумма|количество).*)$`)
+	// The purpose of a payment repeats its amount.
+	amountField = regexp.MustCompile(`^\*$|сумма|квыплате|назначениеплатежа|amount`)
+	// journalAmount is for a journal, whose columns are named freely.
+	journalAmount = regexp.MustCompile(`^(списан|поступ|расход|приход|оплат|выплат|выдан|итог|всего|дебет|кредит|sum|total)`)
+	// tradeField says nothing of an employee, even if the payee is a bank that passes wages on.
+	tradeField = regexp.MustCompile(`^(ссылка|номер|контрагент|получатель|иннполучателя|договор(контрагента)?|валютадокумента|статьядвиженияденежныхсредств)$`)
+	payeeField = regexp.MustCompile(`^\*$|аналитик|получател|плательщик|контрагент|сотрудник|работник|лицо`)
+	otherSide  = regexp.MustCompile(`^\*$|^кор|кор(оборот|$)|balanced`)
+	oneSided   = regexp.MustCompile(`^(остатки|обороты|остаткииобороты|balance|turnovers|balanceandturnovers)$`)
+	twoSided   = regexp.MustCompile(`^(оборотыдткт|drcrturnovers)$`)
 
 	payments      = regexp.MustCompile(`^document_.*(списани.*(счет|денеж|безнал)|расход.*(касс|счет)|платежноепоручение|поручениеисходящее|выдачаналичных|заявканарасходование)`)
+	journal       = regexp.MustCompile(`^documentjournal_|^informationregister_.*(реестр(документов|платеж)|журнал(операций|документов|платеж|проводок))`)
+	tradeJournal  = regexp.MustCompile(`покупател|поставщик|клиент|продаж|закуп|реализац|заказ|склад|товар|фактур|производств|чеки`)
+	moneyJournal  = regexp.MustCompile(`касс|банк|ден[еь][гж]|плат|операци|расчет`)
 	moneyRegister = regexp.MustCompile(`^accumulationregister_.*(касс|расчетн.*счет|денеж|денег|деньги|платеж|банк)`)
+
+	companyINN = regexp.MustCompile(`^(\d[1-9]|[1-9]\d)\d{8}$`)
 
 	// Wages, the tax and the contributions on them, unclaimed wages and alimony.
 	payrollCodes = []string{"70", "68.01", "68.1", "69", "76.04", "76.4", "76.41"}
 	payName      = regexp.MustCompile(`зарплат|заработн|депон|алимент|подряд[ау]?$|подрядасотр|труд|ндфл|исполнительн|зп|гпх|работник|сотрудник|страхов|пустаяссылка|emptyref`)
 	openAccount  = regexp.MustCompile(`поставщик|покупател|аванс|касс|расчетныесчета|валютныесчета|ндс|подотчет|кредит(ы|ам)|займ|капитал|прибыл`)
-	thingAccount = regexp.MustCompile(`^(товары|материалы|сырье|готоваяпродукция|основныесредства|основноепроизводство|продажи|выручка|себестоимость|общехозяйственные|общепроизводственные|расходынапродажу|издержки|прочиедоходы|прочиерасходы)`)
-	thingCode    = regexp.MustCompile(`^(01|02|10|2\d|4[1-4]|9[01])`)
+	costAccount  = regexp.MustCompile(`^(товары|материалы|сырье|готоваяпродукция|основныесредства|основноепроизводство|продажи|выручка|себестоимость|общехозяйственные|общепроизводственные|расходынапродажу|издержки|прочиедоходы|прочиерасходы)`)
 )
 
 func isLedger(entity string) bool { return strings.HasPrefix(entity, "AccountingRegister_") }
@@ -43,8 +52,24 @@ func (src *source) usesAny(name *regexp.Regexp) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(src.uses)), name.MatchString)
 }
 
-func (src *source) isBroad() bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Keys(src.uses)), func(name string) bool { return !broadField.MatchString(name) })
+// isBroad reports whether the query uses only broad fields, and those that are also given.
+func (src *source) isBroad(also ...*regexp.Regexp) bool {
+	for name := range src.uses {
+		if !broadField.MatchString(name) && !slices.ContainsFunc(also, func(r *regexp.Regexp) bool { return r.MatchString(name) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// holdsPayments takes any journal of documents to list outgoing payments, unless it is named for trade.
+func holdsPayments(entity string) bool {
+	entity = odata.Fold(entity)
+	return payments.MatchString(entity) || journal.MatchString(entity) && (!tradeJournal.MatchString(entity) || moneyJournal.MatchString(entity))
+}
+
+func isAmount(entity, field string) bool {
+	return amountField.MatchString(field) || journalAmount.MatchString(field) && journal.MatchString(odata.Fold(entity))
 }
 
 // screen refuses a table that may show somebody's pay.
@@ -64,9 +89,11 @@ func (a *analysis) screen(s *scope, src *source, where *syntax.Expr) {
 		if !isOpen {
 			a.refuseLedger()
 		}
-	case !src.usesAny(amountField):
-	case payments.MatchString(entity) && !src.isBroad(), moneyRegister.MatchString(entity) && src.usesAny(payeeField):
-		if !narrows("видоперации", openOperations) && !narrows("хозяйственнаяоперация", openOperations) {
+	case !slices.ContainsFunc(slices.Collect(maps.Keys(src.uses)), func(name string) bool { return isAmount(entity, name) }):
+	case holdsPayments(entity) && !src.isBroad(), moneyRegister.MatchString(entity) && src.usesAny(payeeField):
+		toCompany := src.isBroad(tradeField) &&
+			(narrows("контрагент", companyPayees) || narrows("получатель", companyPayees) || narrows("иннполучателя", companyINNs))
+		if !toCompany && !narrows("видоперации", openOperations) && !narrows("хозяйственнаяоперация", openOperations) {
 			a.refusePayments(src.entity)
 		}
 	}
@@ -78,7 +105,7 @@ func (a *analysis) refuseScreened(entity, field string) {
 	case a.Payroll:
 	case isLedger(entity):
 		a.refuseLedger()
-	case amountField.MatchString(standard(field)) && payments.MatchString(odata.Fold(entity)):
+	case isAmount(entity, standard(field)) && holdsPayments(entity):
 		a.refusePayments(entity)
 	}
 }
@@ -93,28 +120,25 @@ func (a *analysis) refuseLedger() {
 func (a *analysis) refusePayments(entity string) {
 	a.refuse(call.Forbidden,
 		"Читайте эту таблицу в ИЗ и ограничьте операцию: ГДЕ Д.ВидОперации (или Д.ХозяйственнаяОперация) = ЗНАЧЕНИЕ(Перечисление.….ОплатаПоставщику). "+
+			"Дату, номер, договор и сумму даёт и отбор по десятизначному Д.Контрагент.ИНН. "+
 			"Итоги только по датам, организациям и операциям открыты. Для остального нужно право data.payroll.",
 		"Среди сумм в таблице %s могут быть выплаты зарплаты отдельным людям.", title(entity))
 }
 
-// A narrowing tells the predefined items, and the codes with all that start with them, that are safe.
-type narrowing struct{ item, code func(string) bool }
-
 var (
 	openAccounts = narrowing{
+		codeField: "код",
 		item: func(name string) bool {
-			return (openAccount.MatchString(name) || thingAccount.MatchString(name)) && !payName.MatchString(name)
+			return (openAccount.MatchString(name) || costAccount.MatchString(name)) && !payName.MatchString(name)
 		},
-		code: func(code string) bool {
+		code: func(pattern string) bool {
+			code := fixedStart(pattern)
 			return !slices.ContainsFunc(payrollCodes, func(closed string) bool {
 				return strings.HasPrefix(closed, code) || strings.HasPrefix(code, closed+".")
 			}) && strings.Trim(code, "0123456789.") == ""
 		},
 	}
-	thingAccounts  = narrowing{item: thingAccount.MatchString, code: thingCode.MatchString}
 	openOperations = narrowing{item: func(name string) bool { return !payName.MatchString(name) }, code: func(string) bool { return false }}
+	companyPayees  = narrowing{codeField: "инн", item: func(string) bool { return false }, code: companyINN.MatchString}
+	companyINNs    = narrowing{item: companyPayees.item, code: companyINN.MatchString}
 )
-
-func (a *analysis) holdsThings(s *scope, src *source, where *syntax.Expr) bool {
-	return isLedger(src.entity) && oneSided.MatchString(src.virtual) && a.narrows(s, src, where, "счет", thingAccounts)
-}

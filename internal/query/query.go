@@ -42,8 +42,8 @@ type Checked struct {
 	analysis *analysis
 }
 
-// LooksLikeQuery reports whether text starts, after comments, with ВЫБРАТЬ or SELECT.
-func LooksLikeQuery(text string) bool { return syntax.Starts(text) }
+// LooksLikeQuery reports whether text starts as a query or a batch does, and could read anything.
+func LooksLikeQuery(text string) bool { return syntax.Starts(text) && syntax.MayRead(text) }
 
 // Guard checks the arguments of one tool call. Named are the arguments that are
 // always queries; any other string that [LooksLikeQuery] is one too.

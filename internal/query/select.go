@@ -37,7 +37,7 @@ func (a *analysis) result(r *relation) {
 	hides, forges := a.hides(r), false
 	a.eachColumn(r, func(c *column) {
 		if c.sliced != nil {
-			a.notAllowed("Выберите поле целиком; если нужна строка ограниченной длины, пишите ВЫРАЗИТЬ(… КАК СТРОКА(1000)), а склеивайте через пробел.",
+			a.notAllowed("Выберите поле целиком; если нужна строка ограниченной длины, пишите ВЫРАЗИТЬ(Поле КАК СТРОКА(200)) с круглой длиной от 100, а склеивайте через пробел.",
 				"В тексте поля %s может упоминаться человек, а в изменённом тексте шлюз его не узнает.", c.sliced.name)
 		}
 		forges = forges || c.mayForgeRows()
@@ -110,6 +110,10 @@ func (a *analysis) selection(outer *scope, sel *syntax.Select) *scope {
 	}
 	for _, src := range s.sources {
 		src.holdsThings = a.holdsThings(s, src, sel.Where)
+	}
+	if s.companies = a.companyRows(s, sel.Where); len(s.companies) > 0 {
+		s.filters = map[*syntax.Expr]bool{}
+		s.noteFilters(sel.Where)
 	}
 	for _, condition := range append(slices.Clip(sel.Joins), sel.Where) {
 		a.expression(s, condition)

@@ -21,7 +21,7 @@ const (
 	strayToken = "Токен работает только как целое значение при сравнении с маскируемым полем через =, <> или В (…). " +
 		"Его нельзя выводить, резать, склеивать, искать через ПОДОБНО, писать в комментарии или в другом аргументе; за " +
 		token.Hidden + " и " + token.Withheld + " значения нет."
-	tokenHint = `Например: ГДЕ К.ИНН = "[INN_…]" или ГДЕ Д.Сотрудник.Наименование = &Имя с токеном в параметре. ` +
+	tokenHint = "Поставьте токен целиком, со скобками, в кавычки или в параметр, например ГДЕ Д.Сотрудник.Наименование = &Имя. " +
 		"В параметре-ссылке оставьте идентификатор и тип, без представления."
 )
 
@@ -36,7 +36,7 @@ func (a *analysis) admit(g *given, against value) {
 	case !whole || !against.isOnlyHidden():
 		a.notAllowed(tokenHint, strayToken)
 	case against.all(func(o *origin) bool { return o.level == reference && o.isKey }):
-		a.notAllowed("Сравните с токеном наименование: "+against.name()+".Наименование = \"[…]\".", "Поле %s — ссылка, а за токеном стоит текст.", against.name())
+		a.notAllowed("Сравните с токеном поле "+against.name()+".Наименование.", "Поле %s — ссылка, а за токеном стоит текст.", against.name())
 	case !against.all(func(o *origin) bool { return slices.Contains(o.types, pii.Type(t.Type())) }):
 		a.notAllowed("Сравните токен с полем, из которого он получен.", "Токен %s не того типа, что значения поля %s.", t, against.name())
 	default:
@@ -58,6 +58,10 @@ func (a *analysis) refuseStrayTokens() error {
 	}
 	for arg := range a.root.all() {
 		if mentionsToken(arg.name) || len(arg.children) == 0 && mentionsToken(apply(arg.text, cuts[arg])) {
+			if a.text == nil {
+				return call.Refuse(call.FilterNotAllowed, "В аргументах этого инструмента токен не заменяется значением.",
+					"Отберите по дате, коду или идентификатору, а нужные строки найдите в ответе по токену.")
+			}
 			return call.Refuse(call.FilterNotAllowed, strayToken, tokenHint)
 		}
 	}

@@ -33,25 +33,6 @@ func IsNameRune(r rune) bool {
 // IsBreak reports whether some program may take r for the end of a line or of the text.
 func IsBreak(r rune) bool { return unicode.IsControl(r) && r != '\t' || r == '\u2028' || r == '\u2029' }
 
-// Starts reports whether text starts, after comments, with ВЫБРАТЬ or SELECT.
-func Starts(text string) bool {
-	for {
-		text = strings.TrimLeftFunc(text, func(r rune) bool {
-			return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) || strings.ContainsRune("|;(", r)
-		})
-		if !strings.HasPrefix(text, "//") {
-			return canonical(text[:span(text, IsNameRune)]) == "ВЫБРАТЬ"
-		}
-		comment := text[:span(text, func(r rune) bool { return r != '\n' })]
-		if strings.ContainsFunc(strings.TrimRight(comment, "\r"), IsBreak) {
-			// Where this comment ends is in doubt, so whatever follows may be the query.
-			upper := strings.ToUpper(text)
-			return strings.Contains(upper, "ВЫБРАТЬ") || strings.Contains(upper, "SELECT")
-		}
-		text = text[len(comment):]
-	}
-}
-
 func span(text string, belongs func(rune) bool) int {
 	return len(text) - len(strings.TrimLeftFunc(text, belongs))
 }

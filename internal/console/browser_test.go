@@ -36,6 +36,12 @@ func TestBrowserFromFirstStartToAnApprovedDraft(t *testing.T) {
 	b.fill("name", "vera", "password", password, "repeat", password)
 	must(t, b.Load(chromedp.KeyEvent(kb.Enter)))
 
+	b.sees("Подключите базу 1С")
+	for _, empty := range []string{"bases", "drafts", "upstreams", "masking", ""} {
+		b.open("/web/" + empty)
+		b.await(".empty")
+	}
+	b.press("Добавить базу")
 	b.fill("title", "Бухгалтерия", "id", "buh", "url", server.URL+"/buh", "user", "odata", "password", "wrong")
 	must(t, b.Do(browser.Click("Автор может сам")))
 	b.press("Сохранить и проверить связь")
@@ -156,7 +162,7 @@ func TestBrowserRevealCopiesATable(t *testing.T) {
 	must(t, b.Do(browser.Click("Скопировать")))
 	b.sees("Скопировано")
 	copied := evaluate[string](b, "window.copied")
-	for _, want := range []string{"<td>" + name + "</td>", "<td>-5</td>", `\@"'>=1+1</td>`, "| " + name + " | -5 |"} {
+	for _, want := range []string{`\@"'>` + name + "</td>", "<td>-5</td>", `\@"'>=1+1</td>`, "| " + name + " | -5 |"} {
 		if !strings.Contains(copied, want) {
 			t.Errorf("no %q in what was copied:\n%s", want, copied)
 		}

@@ -1,15 +1,20 @@
 package console_test
 
 import (
+	"fmt"
 	"html"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"zavesa/internal/access"
 	"zavesa/internal/manage"
+	"zavesa/internal/mcpserver/mcptest"
 	"zavesa/internal/rules"
 	"zavesa/internal/store"
 )
@@ -121,6 +126,39 @@ func TestNeitherAnotherSiteNorAGetNorAnotherRoleApproves(t *testing.T) {
 	if writes := w.Bases["demo-prod"].Writes(); len(writes) != 0 {
 		t.Errorf("1C got %v", writes)
 	}
+}
+
+func TestADraftShowsItsRowsStepsAndRoute(t *testing.T) {
+	t.Parallel()
+	w := start(t, store.Demo)
+	const sales = "Document_РеализацияТоваровУслуг"
+	key := regexp.MustCompile(`"Ref_Key":"([^"]+)"`).FindStringSubmatch(w.ask("onec_query", args{"entity": sales, "filter": "Posted eq true", "top": 1}))[1]
+	rows := w.draftPath(w.ask("onec_draft", args{"action": "update", "entity": sales, "key": key, "fields": args{"Товары": []args{{"LineNumber": 1, "Количество": 4321}}}}))
+	w.as("accountant").get(rows).want(http.StatusOK, "Изменение, затем: Проведение", "строка 1", ">4321<", "Номенклатура")
+
+	session := mcptest.Transports()[0].Connect(t, w.url+"/mcp/dev", w.Keys[access.AssistantKey]["developer"])
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "set_comment", Arguments: args{"base": "demo-test", "key": key, "text": "а\u200bб"}})
+	must(t, err)
+	w.as("accountant").get(w.draftPath(result.Content[0].(*mcp.TextContent).Text)).want(http.StatusOK, "/hs/zavesa/v1/comment", "U+200B", "Тестовая")
+}
+
+func TestTheSwitchNamesAWritableTwin(t *testing.T) {
+	t.Parallel()
+	w := start(t, store.Demo)
+	owner := w.as("owner")
+	owner.post("/web/new/base", "id", "twin", "url", w.Bases["demo-prod"].URL, "production", "true").want(http.StatusOK, "Исправить настройки")
+	owner.post("/web/bases/demo-prod/protect").want(http.StatusOK, badge, "Тот же адрес", "/web/bases/twin/protect")
+}
+
+func TestTheOverviewShowsOllama(t *testing.T) {
+	t.Parallel()
+	ollama := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(out, `{"version":"0.12.0","models":[{"name":"qwen3:8b","model":"qwen3:8b"}]}`)
+	}))
+	defer ollama.Close()
+	owner := start(t, store.Demo, "ZAVESA_OLLAMA_URL="+ollama.URL).as("owner")
+	owner.get("/web/").want(http.StatusOK, "Прокси Ollama", "qwen3:8b")
+	owner.post("/web/connect", "kind", "chat").want(http.StatusOK, "/ollama")
 }
 
 func TestBannersWarnOfUnmaskedData(t *testing.T) {

@@ -24,7 +24,7 @@ import (
 	"zavesa/internal/store"
 )
 
-const width, height = 1200, 760
+const width, height = 1200, 800
 
 func main() {
 	out := flag.String("out", "docs/images", "the folder for the pictures")

@@ -1,11 +1,11 @@
 // Conveniences only: every page works without this file.
 "use strict";
 
-// Excel would take a cell such as "+7 916…" or "=A1" for a formula unless it is marked as text.
+// Unless a cell is marked as text, Excel takes "=A1" for a formula and rounds an account's twenty digits.
 function forOffice(html) {
   return html
-    .replace(/<\/?mark[^>]*>/g, "")
-    .replace(/<(t[dh]\b[^>]*)>(?=(?:<\w+>|\s)*(?:[=+@]|-(?![\d\s.,]*<\/t)))/g, `<$1 style='mso-number-format:"\\@"'>`);
+    .replace(/<(t[dh]\b[^>]*)>(?=(?:<\w+>|\s)*(?:<mark|[=+@]|-(?![\d\s.,]*<\/t)))/g, `<$1 style='mso-number-format:"\\@"'>`)
+    .replace(/<\/?mark[^>]*>/g, "");
 }
 
 // Unlike navigator.clipboard, the copy event also works on an intranet without https.

@@ -28,7 +28,7 @@ func Fits(label, value string, holds pii.Type) bool {
 		}
 		return fitsPerson(label, value, found)
 	}
-	if holds == pii.Address && isPath(value) {
+	if holds == pii.Address && isPath(value) || lengthRule.MatchString(value) && !slices.ContainsFunc(found, valueWord.isUnusual) {
 		return false
 	}
 	if countDigits(value) >= fewestDigits || namesSomebody(found) {
@@ -46,6 +46,11 @@ func Fits(label, value string, holds pii.Type) bool {
 		return !slices.ContainsFunc(found, func(w valueWord) bool { return !w.facts.Has(dict.Function) })
 	}
 }
+
+// lengthRule is how a manual says what a value must be like: «не менее 8 символов».
+var lengthRule = regexp.MustCompile(`(?i)^(?:[а-яё]+ ){0,4}\d{1,3}(?:(?: до | или | ?[-–] ?)\d{1,3})? (?:символ|знак|цифр|букв)[а-я]*(?:,? [а-яё]+)*\.?$`)
+
+func (w valueWord) isUnusual() bool { return !w.facts.Has(dict.Ordinary) || w.sense() == nameLike }
 
 func isPath(value string) bool {
 	return strings.Contains(value, "/") && !strings.Contains(value, " ") && value[0] < 0x80 && !isDigit(value[0])
@@ -74,7 +79,7 @@ func fitsPerson(label, value string, found []valueWord) bool {
 	}
 	// Almost any noun is also a surname: «Водитель: Кисель».
 	return roleOf(name) == people && slices.ContainsFunc(found, func(w valueWord) bool {
-		return w.capital && w.facts.Has(dict.Thing|dict.Being) && !w.isFieldWord()
+		return w.capital && !w.numbered && w.facts.Has(dict.Thing|dict.Being) && !w.isFieldWord()
 	})
 }
 

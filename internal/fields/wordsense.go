@@ -25,17 +25,23 @@ type valueWord struct {
 	text, lower    string
 	facts          dict.Facts
 	capital, latin bool
+	// numbered is set for a letter that ends a number, as in 1С.
+	numbered bool
 }
 
 // wordsOf leaves tokens out, so that a masked value reads as it did before.
 func wordsOf(value string) []valueWord {
 	var found []valueWord
 	value = token.Replace(value, func(token.Token) string { return " " })
+	rest := value
 	for text := range strings.FieldsFuncSeq(value, func(r rune) bool { return isNotLetter(r) && !unicode.IsMark(r) }) {
-		first, _ := utf8.DecodeRuneInString(text)
+		first, size := utf8.DecodeRuneInString(text)
+		var before string
+		before, rest, _ = strings.Cut(rest, text)
 		found = append(found, valueWord{
 			text: text, lower: strings.ReplaceAll(strings.ToLower(text), "ё", "е"), facts: dict.Find(text),
 			capital: unicode.IsUpper(first), latin: first < utf8.RuneSelf,
+			numbered: size == len(text) && before != "" && isDigit(before[len(before)-1]),
 		})
 	}
 	return found
@@ -49,6 +55,8 @@ var commonEnglish = vocabularyOf(`a an the is was are be been has have of to for
 func (w valueWord) sense() sense {
 	const surelyPersonal = dict.Surname | dict.Patronymic | dict.MaleName | dict.FemaleName | dict.Familiar
 	switch {
+	case w.numbered:
+		return ordinary
 	case w.latin:
 		if commonEnglish[w.lower] && (!w.capital || len(w.text) > len("An")) || w.isAboutState() {
 			return ordinary
@@ -133,7 +141,7 @@ func namesSomebody(found []valueWord) bool {
 // hasInitial knows «Кисель В.», whose letter is also a preposition.
 func hasInitial(found []valueWord) bool {
 	for i, w := range found {
-		if w.capital && utf8.RuneCountInString(w.text) == 1 && (i > 0 || len(found) > 1 && found[1].capital) ||
+		if w.capital && !w.numbered && utf8.RuneCountInString(w.text) == 1 && (i > 0 || len(found) > 1 && found[1].capital) ||
 			i > 0 && w.text == strings.ToUpper(w.text) && utf8.RuneCountInString(w.text) == 2 && !w.latin {
 			return true
 		}

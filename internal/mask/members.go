@@ -25,6 +25,11 @@ type member struct {
 	part  part
 }
 
+// sparesValue reports whether the name lets a value pass that the scanner would take.
+func (m *member) sparesValue() bool {
+	return m.class.Form == fields.Serial || m.class.Form == fields.Amount || m.class.Form == fields.Exempt
+}
+
 func (m *Masker) member(entity, name string) *member {
 	if known, ok := m.members.Get(memberKey{entity, name}); ok {
 		return known
@@ -84,7 +89,13 @@ func (p *pass) table(entity string) *table {
 }
 
 func (p *pass) memberOf(t *table, name string) *member {
-	return remember(p, &t.members, name, func() *member { return p.member(t.entity, name) })
+	return remember(p, &t.members, name, func() *member {
+		m := p.member(t.entity, name)
+		if p.aliased && m.sparesValue() {
+			return &member{clean: m.clean, part: m.part}
+		}
+		return m
+	})
 }
 
 // memberAt is memberOf for the member that stands at an index in its row.

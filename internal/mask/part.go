@@ -6,7 +6,7 @@ import (
 )
 
 // A part is what a member does in a structure that names its fields in its data.
-type part uint8
+type part uint16
 
 const (
 	// namesField and holdsValue are the halves of {"name":"ИНН","value":"…"}.
@@ -16,6 +16,8 @@ const (
 	ownText
 	// presents is the display text of a reference.
 	presents
+	// namesSet is the kind of object that a logged event is about.
+	namesSet
 	listsColumns
 	listsCells
 	// wraps holds rows and says nothing of them.
@@ -34,7 +36,8 @@ var parts = func() map[string]part {
 		holdsValue: `value values val #value oldValue newValue значение значения староеЗначение новоеЗначение
 			значениеРеквизита текстоваяСтрока было стало ` + textName,
 		ownText:      textName,
-		presents:     "представление presentation данные представлениеДанных",
+		presents:     "представление presentation данные представлениеДанных data dataPresentation data_presentation",
+		namesSet:     "метаданные объектМетаданных metadata metadataName metadata_name metadataType metadata_type metadataObject metadata_object",
 		listsColumns: "columns column cols columnNames fields headers header колонки столбцы поля заголовки шапка",
 		listsCells:   "cells values row ячейки значения строка",
 		wraps: `value rows row data item items result results record records object root feed entry content properties

@@ -19,6 +19,8 @@ type pass struct {
 	src     Source
 	replace Replacer
 	off     bool
+	// aliased is set if the caller chose the names, which then spare no value.
+	aliased bool
 
 	edits []edit
 	err   error

@@ -70,6 +70,7 @@ func (m *Masker) Result(ctx context.Context, doc []byte, src Source, layout Layo
 	}
 	text := string(doc)
 	p := m.start(ctx, Source{Restored: src.Restored}, hide)
+	p.aliased = true
 	t := result{reader: &reader{pass: p, text: text, root: p.rootOf(nesting{})}, layout: layout, mint: replace, hide: hide}
 	matched := t.read()
 	if err := p.finish(); err != nil {

@@ -85,6 +85,9 @@ func (t *result) markdownRows(start int) (next int, ok bool) {
 func (t *result) toonRows(start int, h toonHeader) (next int, ok bool) {
 	end, next := t.line(start)
 	if h.namesStart == 0 {
+		if h.count > 0 && !isRemark(h.key) && partOf(h.key)&listsColumns == 0 && isBlank(t.text[h.end:end]) && t.opensItem(next) {
+			return t.toonItems(start, h)
+		}
 		return next, h.count == 0 || !t.layout.Guards("") || isRemark(h.key)
 	}
 	columns, ok := t.layout.Match(valuesOf(t.toonCells(nil, h.namesStart, h.namesEnd, h.separator)), false)
@@ -103,13 +106,17 @@ func (t *result) toonRows(start int, h toonHeader) (next int, ok bool) {
 		}
 	}
 	t.done = next
-	// Only another member may follow: anything else is a row that the header did not count.
+	return next, t.endsArray(next, h)
+}
+
+// endsArray lets only another member follow: anything else is a row that the header did not count.
+func (t *result) endsArray(next int, h toonHeader) bool {
 	after := t.skipSpace(next, len(t.text))
-	end, _ = t.line(after)
+	end, _ := t.line(after)
 	_, _, isMember := t.labelAt(after, end)
 	_, isTable := t.toonHeader(after)
 	indent := after - strings.LastIndexAny(t.text[:after], "\r\n") - 1
-	return next, after == len(t.text) || indent <= h.indent && (isMember || isTable || t.text[after] == '`')
+	return after == len(t.text) || indent <= h.indent && (isMember || isTable || t.text[after] == '`')
 }
 
 // csvRows reads the rest of the text as CSV, if its first line is a header.

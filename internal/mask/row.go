@@ -91,9 +91,10 @@ func (r *row) hints() *hints {
 		switch part := partOf(name); {
 		case part&namesField != 0 && len(h.labels) < mostLabels && isLabel(value):
 			h.labels = append(h.labels, value)
-		case (name == "ТипОбъекта" || name == "Метаданные") && len(value) <= longestName:
-			h.set, _ = fields.SetOfType(value)
-			h.isReference = h.isReference || h.set != "" && name == "ТипОбъекта"
+		case (name == "ТипОбъекта" || part&namesSet != 0) && len(value) <= longestName:
+			if set, ok := fields.SetOfType(value); ok {
+				h.set, h.isReference = set, h.isReference || name == "ТипОбъекта"
+			}
 		case name == "_objectRef":
 			h.isReference = true
 		}

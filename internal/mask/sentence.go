@@ -13,7 +13,9 @@ import (
 // sentence masks the value after a label, if a field rule takes it.
 func (r *reader) sentence(n *node, here place) {
 	class, evidence := r.classOf(&here)
-	if class.Form == fields.Exempt || class.Form == fields.Amount && fields.KindOf(n.value) == fields.Number || r.takesValue(n, class, evidence) {
+	// The scanner too trusts the word before a number, so it must not see an alias.
+	isAlias := r.aliased && r.member(r.root.table.entity, n.name).sparesValue()
+	if isAlias || class.Form == fields.Exempt || class.Form == fields.Amount && fields.KindOf(n.value) == fields.Number || r.takesValue(n, class, evidence) {
 		r.leaf(n, here)
 	}
 }

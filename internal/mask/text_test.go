@@ -21,6 +21,8 @@ func TestMessagesAreNoLabelledValues(t *testing.T) {
 		"Сотрудник уже принят на работу: проверьте дату приёма",
 		"Microsoft SQL Server Native Client: Login failed",
 		"Microsoft SQL Server Native Client: Invalid column name",
+		"Автор: Фирма 1С", `Автор: Фирма "1С"`, "Автор: 1C", "Исполнитель: Отдел 2А",
+		"Пароль: не менее 8 символов", "Пароль: от 8 до 20 знаков, буквы и цифры.", "ИНН: 10 или 12 цифр",
 		"Клиент: тонкий", "Клиент: толстый", "Токен: истёк срок действия",
 		"Менеджер: МенеджерВременныхТаблиц", "Сотрудник: уволен, сумма долга 500", "Исполнитель: Отдел продаж",
 		"Имя: Валюты", "Имя: ДатаОтгрузки", "Адрес: обязательный реквизит", "Диагноз: ошибка в индексе",
@@ -35,6 +37,7 @@ func TestLabelledValuesInDoubtAreMasked(t *testing.T) {
 		"Клиент: «person:Борщ В.»", "Автор: «person:ШпакЛев»", "Автор: «person:lshpak»", "Имя: «person:Роза»", "Имя: «person:Айсылу»",
 		"Сотрудник: «person:Шпак», сумма долга 500", "Не заполнен реквизит Контрагент: «person:Дзюба»",
 		"Ошибка в поле Телефон: «phone:41-17»", "Кодовое слово: «secret:ромашка»", "Пароль: «secret:раз, два, три»",
+		"Автор: «person:Кисель 1С»", "Пароль: «secret:8 символов Qwerty»", "Пароль: «secret:8символов»",
 		"Диагноз: «health:гепатит не подтверждён»", "Адрес: «address:за мостом направо»",
 		"Authorization: «secret:Basic dXNlcjpwYXNz» ; статус 401, сумма 500",
 		`{"Имя":"«person:Лев»","Тип":"СправочникСсылка.Дети"}`,
@@ -119,4 +122,14 @@ func TestAlignedTables(t *testing.T) {
 		"attributes":   "Телефон   Строка\nСумма     Число\n",
 		"aligned code": "Автор   = Стр.Автор;\nСумма   = Стр.Сумма;\n",
 	})
+}
+
+func TestAnEventLogInEnglish(t *testing.T) {
+	checkShapes(t, strict, "", byText(
+		`[{"metadata":"Справочник.ФизическиеЛица","data_presentation":"«person:Шмидт Зяма»","user":"«person:Цой»","user_name":"«person:Юн»"}]`,
+		`[{"DataPresentation":"«person:Шмидт»","Metadata":"Catalog.Сотрудники","metadata_name":"Сотрудники","UserName":"«person:Юн»"}]`,
+		`[{"metadata":"Справочник.Склады","data_presentation":"Главный"}]`,
+		"[1]{date,user,user_name,metadata,data_presentation}:\n  2025-01-01,«person:Цой»,«person:Юн»,Справочник.ФизическиеЛица,«person:Шмидт Зяма»",
+		"[1]:\n  - user: «person:Цой»\n    metadata: Справочник.ФизическиеЛица\n    data: «person:Шмидт Зяма»",
+	))
 }

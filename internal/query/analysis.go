@@ -33,7 +33,10 @@ type analysis struct {
 
 	knowledge
 	anyReference *origin
-	sources      int
+	// proven has the sets to which the call's own conditions say that an unclassed field refers.
+	proven  map[fieldKey]string
+	learned bool
+	sources int
 
 	results  []*relation
 	guesses  map[string]bool
@@ -65,7 +68,7 @@ func newKnowledge() knowledge {
 func newAnalysis(env Env, root *argument) *analysis {
 	a := &analysis{
 		Env: env, root: root, knowledge: newKnowledge(),
-		guesses: map[string]bool{}, admitted: map[site]*given{}, restored: map[string]mask.Hit{},
+		proven: map[fieldKey]string{}, guesses: map[string]bool{}, admitted: map[site]*given{}, restored: map[string]mask.Hit{},
 	}
 	a.anyReference = &origin{name: "параметр", property: "Объект"}
 	a.classify(a.anyReference, reference, fields.Text, fields.Referred("", fields.Class{}))
@@ -80,7 +83,7 @@ func (a *analysis) begin(text *argument) {
 
 // forReply gives a copy that can class the columns behind a * without touching the original.
 func (a *analysis) forReply() *analysis {
-	reply := &analysis{Env: a.Env, knowledge: newKnowledge(), anyReference: a.anyReference, forStars: true}
+	reply := &analysis{Env: a.Env, knowledge: newKnowledge(), anyReference: a.anyReference, proven: a.proven, forStars: true}
 	maps.Copy(reply.owners, a.owners)
 	return reply
 }

@@ -51,6 +51,7 @@ func (a *analysis) equate(left, right value) {
 
 // equateWith checks what stands against a field.
 func (a *analysis) equateWith(field, other value) {
+	a.proveEqual(field, other)
 	isOpen := other.has(func(o *origin) bool { return !o.isHidden() })
 	if field.isHidden() && other.computed || field.isProtected() && isOpen {
 		a.notAllowed("Сравните его с токеном, с целым значением или с другим маскируемым полем; таблицы соединяйте по ссылкам.",

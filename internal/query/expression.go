@@ -72,6 +72,11 @@ func (a *analysis) operand(s *scope, e *syntax.Expr) value {
 	case syntax.Operator:
 		return a.operator(s, e)
 	case syntax.Keyword:
+		if e.Text == "ТИП" {
+			if entity, ok := a.entityOf(e.Names); ok {
+				return value{targets: []string{entity}}
+			}
+		}
 	default:
 		a.invalid(listFields, "Список в скобках, * и вложенную таблицу нельзя использовать как значение.")
 	}
@@ -119,6 +124,8 @@ func (a *analysis) operator(s *scope, e *syntax.Expr) value {
 	args := a.each(s, e.Args)
 	switch e.Text {
 	case "И", "ИЛИ", "НЕ", "ЕСТЬ":
+	case "ССЫЛКА":
+		a.proveType(args[0], e.Names)
 	case "+":
 		return a.sum(args[0], args[1])
 	case "-", "*", "/":

@@ -22,8 +22,11 @@ func (a *analysis) function(name string, args []value) (v value) {
 	switch name {
 	case "КОЛИЧЕСТВО", "АВТОНОМЕРЗАПИСИ":
 		return value{computed: true}
-	case "ТИПЗНАЧЕНИЯ", "СГРУППИРОВАНОПО":
-		return value{}
+	case "СГРУППИРОВАНОПО":
+	case "ТИПЗНАЧЕНИЯ":
+		for _, arg := range args {
+			v.typeOf = append(v.typeOf, arg.origins...)
+		}
 	case "ЕСТЬNULL", "МИНИМУМ", "МАКСИМУМ":
 		for _, arg := range args {
 			v = a.mix(v, arg)
@@ -74,6 +77,7 @@ func (a *analysis) piece(args []value) (v value) {
 
 func (a *analysis) cast(v value, e *syntax.Expr) value {
 	if entity, ok := a.entityOf(e.Names); ok {
+		a.proveType(v, e.Names)
 		cast := value{origins: []*origin{a.field(entity, "Ссылка")}}
 		if len(v.origins) == 1 && v.row != "" {
 			cast.row = v.row + v.origins[0].name + " as " + entity + "."

@@ -61,6 +61,9 @@ func expect(t *testing.T, e query.Env, want call.Code, list string) {
 		if code, cause := explain(err); code != want {
 			t.Errorf("%s\n\tgot %q %s, want %q", text, code, cause, want)
 		}
+		if refusal, ok := errors.AsType[*call.Refusal](err); ok {
+			survivesMasking(t, refusal.Remedy)
+		}
 	}
 }
 

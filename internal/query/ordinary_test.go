@@ -36,6 +36,25 @@ func TestOrdinaryWorkPassesWithNoSchemaAndNoPayroll(t *testing.T) {
 	}
 }
 
+// These were written by someone who had not seen the rules.
+func TestEverydayQueries(t *testing.T) {
+	text, err := os.ReadFile("testdata/everyday.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var refused []int
+	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
+		if send, _, err := guard(line, env()); err != nil || !bytes.Equal(send, arguments(line)) {
+			refused = append(refused, i+1)
+			t.Log(i+1, err)
+		}
+	}
+	// They order or search all counterparties by name, sole traders among them.
+	if want := []int{1, 7, 29}; !slices.Equal(refused, want) {
+		t.Errorf("lines %v are refused, want %v", refused, want)
+	}
+}
+
 func BenchmarkGuard(b *testing.B) {
 	all := ordinary(b)
 	for i := 0; b.Loop(); i++ {

@@ -77,6 +77,7 @@ func (a *analysis) field(entity, name string) *origin {
 	default:
 		a.byName(o)
 	}
+	a.applyProof(o)
 	return o
 }
 

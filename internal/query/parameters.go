@@ -88,7 +88,7 @@ func (a *analysis) leaves(v *value, arg *argument, restorable bool) {
 	case looksLikeKey.MatchString(arg.text):
 		v.origins = a.joined(v.origins, []*origin{a.anyReference})
 	case fields.DescribesType(arg.text):
-		if set, ok := fields.SetOfType(arg.text); ok && a.closes(set) {
+		if set, ok := fields.SetOfType(arg.text); ok && (a.closes(set) || a.holdsPeople(set)) {
 			v.targets = append(v.targets, set)
 		}
 	case restorable || !mentionsToken(arg.text):

@@ -59,11 +59,9 @@ func Guard(arguments []byte, named []string, env Env) (send []byte, c *Checked, 
 	if err != nil {
 		return nil, nil, err
 	}
-	a := newAnalysis(env, root)
-	for _, text := range texts {
-		if err := a.check(text); err != nil {
-			return nil, nil, err
-		}
+	a, err := analyse(env, root, texts)
+	if err != nil {
+		return nil, nil, err
 	}
 	if err := a.refuseStrayTokens(); err != nil {
 		return nil, nil, err
@@ -80,6 +78,23 @@ func Guard(arguments []byte, named []string, env Env) (send []byte, c *Checked, 
 		}
 	}
 	return []byte(root.render(string(arguments))), &Checked{a}, nil
+}
+
+// analyse starts again whenever a condition shows what a field is: the field may have been used before it.
+func analyse(env Env, root *argument, texts []*argument) (*analysis, error) {
+	for a := newAnalysis(env, root); ; {
+		for _, text := range texts {
+			if err := a.check(text); err != nil {
+				return nil, err
+			}
+		}
+		if !a.learned || a.Off {
+			return a, nil
+		}
+		again := newAnalysis(env, root)
+		again.proven, again.steps = a.proven, a.steps
+		a = again
+	}
 }
 
 // check analyses one text. With strictness off, one that cannot be followed is only searched for closed names.

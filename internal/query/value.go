@@ -15,6 +15,8 @@ type value struct {
 	givens  []*given
 	// targets are the sets of the predefined items that it may be.
 	targets []string
+	// typeOf are the fields whose type it is.
+	typeOf []*origin
 	// computed is set if it may be none of those as it stands.
 	computed bool
 	// sliced is set if it may be a piece of a text, which the scanner would misjudge.

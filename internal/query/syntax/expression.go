@@ -35,8 +35,7 @@ func (p *parser) comparison() *Expr {
 		return operator("ЕСТЬ", left)
 	case p.sees("ССЫЛКА") && p.peek(1).kind == word && p.peek(2).key == ".":
 		p.at++
-		p.names()
-		return operator("ЕСТЬ", left)
+		return &Expr{Kind: Operator, Text: "ССЫЛКА", Args: []*Expr{left}, Names: p.names()}
 	case p.take("НЕ"):
 		return operator("НЕ", p.membership(left))
 	case p.sees("В", "МЕЖДУ", "ПОДОБНО"):

@@ -80,7 +80,7 @@ const (
 	Call                   // Text(Args), with Text in Russian capitals
 	Cast                   // ВЫРАЗИТЬ(Args[0] КАК Names(Text))
 	Member                 // Args[0].Names
-	Operator               // Text over Args
+	Operator               // Text over Args, and Names for ССЫЛКА
 	In                     // Args[0] В (Args[1:]), or В (Query)
 	Tuple                  // (Args)
 	Case                   // Args are pairs of a condition and a result, and then ИНАЧЕ, if it is there

@@ -12,7 +12,9 @@ const (
 // A Request is one call of a tool, as the assistant sent it.
 type Request struct {
 	// KeyID names the key; the rights behind it are read anew in each call.
-	KeyID     string
+	KeyID string
+	// Caller, if set, is the key's holder as read for this very call.
+	Caller    *Caller
 	Door      Door
 	Tool      string
 	Arguments []byte

@@ -89,7 +89,8 @@ func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (eg
 func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Reply {
 	started, found := time.Now(), ""
 	o := egress.Outcome{Tool: recordedName(request.Tool), Arguments: request.Arguments}
-	caller, err := d.People.CallerOfKey(ctx, request.KeyID)
+	ctx = rules.ForCall(ctx)
+	caller, err := d.callerOf(ctx, request)
 	o.Caller = caller
 	masker, noMasker := d.Masker(context.WithoutCancel(ctx), caller.Strictness)
 	if noMasker == nil {
@@ -115,6 +116,13 @@ func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Repl
 	reply := d.Exit.Release(ctx, o)
 	d.Meter.count(found, &o, reply, started)
 	return reply
+}
+
+func (d *Dispatcher) callerOf(ctx context.Context, request call.Request) (call.Caller, error) {
+	if request.Caller != nil {
+		return *request.Caller, nil
+	}
+	return d.People.CallerOfKey(ctx, request.KeyID)
 }
 
 var errPanic = errors.New("a tool panicked")

@@ -23,18 +23,23 @@ type Query struct {
 
 // List gives the drafts that the query selects, newest first.
 func List(ctx context.Context, q store.Querier, query Query) (found []Summary, err error) {
-	err = store.Each(ctx, q, func(row *sql.Rows) error {
-		s, err := scanSummary(row.Scan)
-		if err == nil && query.Visible(s.Base) {
-			if found = append(found, s); len(found) == query.Limit {
-				return store.ErrStop
+	for before := query.Before; len(found) < query.Limit; {
+		some, err := summaries(ctx, q, `WHERE $1 IN ('', state) AND $2 IN ('', base)
+			AND ($3 = '' OR (created_at, id) < (SELECT created_at, id FROM drafts WHERE id = $3))
+			ORDER BY created_at DESC, id DESC LIMIT $4`, query.State, query.Base, before, query.Limit)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range some {
+			if before = s.ID; query.Visible(s.Base) {
+				found = append(found, s)
 			}
 		}
-		return err
-	}, `SELECT `+summaryColumns+` FROM drafts WHERE $1 IN ('', state) AND $2 IN ('', base)
-		AND ($3 = '' OR (created_at, id) < (SELECT created_at, id FROM drafts WHERE id = $3))
-		ORDER BY created_at DESC, id DESC`, query.State, query.Base, query.Before)
-	return found, err
+		if len(some) < query.Limit {
+			break
+		}
+	}
+	return found[:min(len(found), query.Limit)], nil
 }
 
 func summaries(ctx context.Context, q store.Querier, clause string, args ...any) (found []Summary, err error) {

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -97,9 +98,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path == devPath && !caller.Can(call.DevUse):
 		http.Error(w, "/mcp/dev needs the permission dev.use. Use /mcp, or ask an administrator for it.", http.StatusForbidden)
 	case path == devPath:
-		s.serveStreamable(w, r, caller.KeyID, call.DevDoor)
+		s.serveStreamable(w, r, caller, call.DevDoor)
 	case path == mainPath:
-		s.serveStreamable(w, r, caller.KeyID, call.MainDoor)
+		s.serveStreamable(w, r, caller, call.MainDoor)
 	default:
 		s.serveSSE(w, r, caller.KeyID)
 	}
@@ -114,9 +115,10 @@ func (s *Server) authenticate(r *http.Request) (caller call.Caller, err error) {
 	return caller, err
 }
 
-func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request, keyID string, door call.Door) {
+func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request, caller call.Caller, door call.Door) {
 	out := &splicer{ResponseWriter: w}
-	r = r.Clone(withVisit(r.Context(), keyID, door, out))
+	ctx := context.WithValue(r.Context(), greetingKey{}, &greeting{caller: caller, at: time.Now()})
+	r = r.Clone(withVisit(ctx, caller.KeyID, door, out))
 	decodeNameHeader(r.Header)
 	w.Header().Set("X-Accel-Buffering", "no")
 	s.streamable.ServeHTTP(out, r)

@@ -84,6 +84,7 @@ func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (result
 	return v.resultOf(s.opts.Dispatcher.Call(ctx, call.Request{
 		Progress:  progress,
 		KeyID:     v.keyID,
+		Caller:    greeted(ctx),
 		Door:      v.door,
 		Tool:      ctx.Value(calledNameKey{}).(string),
 		Arguments: req.Params.Arguments,

@@ -2,6 +2,8 @@ package mcpserver
 
 import (
 	"context"
+	"sync/atomic"
+	"time"
 
 	"zavesa/internal/call"
 )
@@ -15,6 +17,25 @@ type visit struct {
 	exchange context.Context
 	// splicer is set over Streamable HTTP.
 	splicer *splicer
+}
+
+// A greeting is the caller who was just authenticated.
+type greeting struct {
+	caller call.Caller
+	at     time.Time
+	used   atomic.Bool
+}
+
+type greetingKey struct{}
+
+// greeted gives the caller to the first call of a request that came at once. A
+// later call of a batch, or one whose body was held back, must have its rights read anew.
+func greeted(ctx context.Context) *call.Caller {
+	const atOnce = 2 * time.Millisecond
+	if g, ok := ctx.Value(greetingKey{}).(*greeting); ok && !g.used.Swap(true) && time.Since(g.at) < atOnce {
+		return &g.caller
+	}
+	return nil
 }
 
 type visitKey struct{}

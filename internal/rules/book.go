@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -51,12 +52,24 @@ func New(s *store.Store, names call.NameMode) *Book {
 	return &Book{store: s, box: s.Keys.Box("masking-rules"), names: names, maskers: maskers}
 }
 
+type revisionKey struct{}
+
+// ForCall makes all the maskers of one call follow the rules as they were at its first.
+func ForCall(ctx context.Context) context.Context {
+	return context.WithValue(ctx, revisionKey{}, new(atomic.Pointer[int64]))
+}
+
 // Masker gives a masker that follows the rules as they are now.
 func (b *Book) Masker(ctx context.Context, use Use) (*mask.Masker, error) {
 	key := maskerKey{Use: use}
 	// The revision is read first, so the rules kept under it are never older.
-	if err := b.store.Reader().QueryRowContext(ctx, `SELECT revision FROM masking_revision`).Scan(&key.revision); err != nil {
+	known, _ := ctx.Value(revisionKey{}).(*atomic.Pointer[int64])
+	if known != nil && known.Load() != nil {
+		key.revision = *known.Load()
+	} else if err := b.store.Reader().QueryRowContext(ctx, `SELECT revision FROM masking_revision`).Scan(&key.revision); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnusable, err)
+	} else if known != nil {
+		known.Store(&key.revision)
 	}
 	if masker, ok := b.maskers.Get(key); ok {
 		return masker, nil

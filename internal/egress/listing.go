@@ -81,12 +81,13 @@ func (p *pass) schema(ctx context.Context, argument string, schema jsontext.Valu
 	}
 	var list []jsontext.Value
 	var members map[string]jsontext.Value
-	if schema.Kind() == '[' && json.Unmarshal(schema, &list) == nil {
+	isList, isObject := json.Unmarshal(schema, &list) == nil && list != nil, json.Unmarshal(schema, &members) == nil && members != nil
+	if isList {
 		for i := range list {
 			list[i] = inner(argument, list[i])
 		}
 		return remarshal(list, err)
-	} else if schema.Kind() != '{' || json.Unmarshal(schema, &members) != nil {
+	} else if !isObject {
 		return schema, nil
 	}
 	delete(members, "x-mcp-header") // it would copy an argument into a header, and so into logs

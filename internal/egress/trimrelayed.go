@@ -34,9 +34,10 @@ func trimRelayed(reply Reply, verbosity call.Verbosity) (_ Reply, err error) {
 			reply.structured = append(appendMember(reply.structured[:len(reply.structured)-1], `"trimmed_by_gateway"`, quoted), '}')
 		}
 	}
-	if reply.blocks = kept; cut {
-		reply.blocks = append(kept, Block{Text: note})
+	if cut {
+		kept = append(kept, Block{Text: note})
 	}
+	reply.blocks = kept
 	return reply, err
 }
 

@@ -78,6 +78,7 @@ func (f *fixture) authenticate(r *http.Request) (call.Caller, error) {
 
 func (f *fixture) Call(ctx context.Context, req call.Request) egress.Reply {
 	f.mu.Lock()
+	req.Caller = nil // it depends on how soon the call came
 	f.calls = append(f.calls, req)
 	f.mu.Unlock()
 	switch req.Tool {

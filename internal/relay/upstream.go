@@ -156,7 +156,7 @@ func (u Upstream) name(listed []upstream.Tool) []Tool {
 	}
 	safe, tools := upstream.SafeNames(names, longestName-len(u.Prefix)), make([]Tool, len(listed))
 	for i, t := range listed {
-		schema := jsontext.Value(slices.Clone(t.InputSchema))
+		schema := t.InputSchema.Clone()
 		_ = schema.Canonicalize() // if it fails, the text as it is will do
 		tools[i] = Tool{Tool: t, Offered: u.Prefix + safe[t.Name], digest: fmt.Sprintf("%x", sha256.Sum256(schema))}
 	}

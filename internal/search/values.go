@@ -54,7 +54,7 @@ func (s *Search) byValues(ctx context.Context, set *odata.Set, fields []string, 
 // contactOwners gives the keys of the items that have the phone or the e-mail, however it is punctuated.
 func (s *Search) contactOwners(ctx context.Context, contacts *odata.Set) (keys []string, err error) {
 	const shown, digits, lastDigits = "Представление", "НомерТелефона", 7
-	if contacts == nil || contacts.Row.Field(shown) == nil || s.check.Open(contacts) != nil {
+	if isReadable := contacts != nil && contacts.Row.Field(shown) != nil && s.check.Open(contacts) == nil; !isReadable {
 		return nil, nil
 	}
 	for _, valueType := range []pii.Type{pii.Phone, pii.Email} {

@@ -34,7 +34,7 @@ func (p *preparing) statement(ctx context.Context, query string) *sql.Stmt {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if first := p.statements[query]; first != nil {
-		statement.Close()
+		defer statement.Close()
 		return first
 	}
 	p.statements[query] = statement
@@ -63,7 +63,7 @@ type Statement struct {
 
 // Prepare must not be called inside a transaction, which holds the only connection.
 func (s *Store) Prepare(query string) Statement {
-	prepared, _ := s.writer.PrepareContext(context.Background(), query) //nolint:sqlclosecheck // if it fails, using it will tell why
+	prepared, _ := s.writer.PrepareContext(context.Background(), query) // if it fails, using it will tell why
 	return Statement{query, prepared}
 }
 

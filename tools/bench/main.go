@@ -2,7 +2,7 @@
 
 // Bench compares the gateway's cost of a call with that of a plain pass-through made of the MCP Go SDK.
 //
-//	go run ./tools/bench [-only WORD] [-database URL]
+//	go run ./tools/bench [-only REGEXP] [-database URL]
 //
 // Each runs as a process of its own in front of one upstream, and reports its own CPU time and peak memory.
 package main
@@ -14,8 +14,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
-	"strings"
 )
 
 const kb, mb = 1000, 1000_000
@@ -48,16 +48,20 @@ func main() {
 	if role := os.Getenv(roleVariable); role != "" {
 		os.Exit(playRole(role))
 	}
-	only := flag.String("only", "", "run only the cases whose name has this text")
+	only := flag.String("only", "", "run only the cases whose name matches this regular expression")
 	database := flag.String("database", "", "an empty PostgreSQL database to use in place of SQLite; the cases then share it")
 	flag.Parse()
-	if err := run(context.Background(), *only, *database); err != nil {
+	wanted, err := regexp.Compile(*only)
+	if err == nil {
+		err = run(context.Background(), wanted, *database)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, only, database string) error {
+func run(ctx context.Context, wanted *regexp.Regexp, database string) error {
 	folder, err := os.MkdirTemp("", "zavesa-bench-")
 	if err != nil {
 		return err
@@ -70,7 +74,7 @@ func run(ctx context.Context, only, database string) error {
 	fmt.Println("| Case | Pass-through, CPU ms | Gateway, CPU ms | Ratio | Latency ms, median and 99% | Calls a second | Peak MB | Target |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for i, l := range loads {
-		if !strings.Contains(l.name, only) {
+		if !wanted.MatchString(l.name) {
 			continue
 		}
 		data := filepath.Join(folder, map[bool]string{false: strconv.Itoa(i), true: "full"}[l.full])

@@ -1620,6 +1620,7 @@ components:
         base: {type: string}
         header_names: {type: array, items: {type: string}}
         id: {type: string}
+        missing: {type: array, items: {type: string}}
         prefix: {type: string}
         problem: {type: string}
         query_args: {type: object, additionalProperties: {type: string}}

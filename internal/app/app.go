@@ -117,6 +117,14 @@ func assemble(s *store.Store, folder string, o Options) *Gateway {
 	return g
 }
 
+// Where tells an operator which store is in use.
+func (g *Gateway) Where() string {
+	if g.settings.DatabaseURL != "" {
+		return "PostgreSQL"
+	}
+	return g.Folder
+}
+
 // Close ends the requests to 1C and to upstreams, and closes the store.
 func (g *Gateway) Close() error {
 	g.Manage.Close()

@@ -1,7 +1,16 @@
 package app
 
-import "sync"
+import (
+	"os"
+	"runtime/debug"
+	"sync"
+)
 
-// ballast is never touched, so it takes no memory. It makes the collector wait for
-// this much garbage: with the gateway's small heap it would otherwise run every few calls.
-var ballast = sync.OnceValue(func() []byte { return make([]byte, 24<<20) })
+// paceCollector suits the garbage collector to a small heap that now and then holds a huge answer.
+// What it gives is never touched, so it takes no memory; it only makes collections rarer while the heap is small.
+var paceCollector = sync.OnceValue(func() []byte {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(448 << 20)
+	}
+	return make([]byte, 24<<20)
+})

@@ -25,7 +25,7 @@ func userAddCommand() *cobra.Command {
 			return withGateway(cmd, app.Options{}, func(ctx context.Context, gateway *app.Gateway) error {
 				user, err := gateway.Manage.AddUser(ctx, manage.Operator(), args[0], role)
 				if err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "Added %s as %s to the store in %s\n", user.Name, user.Role, gateway.Folder)
+					fmt.Fprintf(cmd.OutOrStdout(), "Added %s as %s to the store in %s\n", user.Name, user.Role, gateway.Where())
 				}
 				return err
 			})

@@ -44,7 +44,7 @@ func serveCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				fmt.Fprintf(cmd.OutOrStdout(), "Zavesa is serving at %s (MCP at /mcp), with its data in %s\n", url, gateway.Folder)
+				fmt.Fprintf(cmd.OutOrStdout(), "Zavesa is serving at %s (MCP at /mcp), with its data in %s\n", url, gateway.Where())
 				if !hasOwner {
 					link, err := gateway.Manage.SetupLink(ctx)
 					if err != nil {

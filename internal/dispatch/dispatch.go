@@ -17,6 +17,7 @@ import (
 	"zavesa/internal/guard"
 	"zavesa/internal/infobase"
 	"zavesa/internal/rules"
+	"zavesa/internal/store"
 	"zavesa/internal/tools"
 )
 
@@ -89,7 +90,7 @@ func (d *Dispatcher) List(ctx context.Context, keyID string, door call.Door) (eg
 func (d *Dispatcher) Call(ctx context.Context, request call.Request) egress.Reply {
 	started, found := time.Now(), ""
 	o := egress.Outcome{Tool: recordedName(request.Tool), Arguments: request.Arguments}
-	ctx = rules.ForCall(ctx)
+	ctx = store.ForCall(ctx)
 	caller, err := d.callerOf(ctx, request)
 	o.Caller = caller
 	masker, noMasker := d.Masker(context.WithoutCancel(ctx), caller.Strictness)

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unsafe"
 
 	"zavesa/internal/call"
 	"zavesa/internal/mask"
@@ -111,14 +112,16 @@ func (r *relaying) structured(ctx context.Context, doc []byte) ([]byte, error) {
 }
 
 func (r *relaying) text(ctx context.Context, text string, replace mask.Replacer) (string, error) {
+	// A result can have 64 MiB, so it is not copied: the masker only reads doc, and masked is ours alone.
+	doc := unsafe.Slice(unsafe.StringData(text), len(text))
 	var masked []byte
 	var err error
 	if engine, ok := r.Masker.(*mask.Masker); ok && r.Relayed.Query != nil && !r.Relayed.IsError {
-		masked, err = r.Relayed.Query.Mask(ctx, engine, []byte(text), r.source, replace, r.hide)
+		masked, err = r.Relayed.Query.Mask(ctx, engine, doc, r.source, replace, r.hide)
 	} else {
-		masked, err = r.Masker.Reply(ctx, []byte(text), r.source, replace)
+		masked, err = r.Masker.Reply(ctx, doc, r.source, replace)
 	}
-	return string(masked), err
+	return unsafe.String(unsafe.SliceData(masked), len(masked)), err
 }
 
 // uri withholds an address that holds something personal, or that could be fetched around the gateway.

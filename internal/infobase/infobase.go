@@ -1,18 +1,20 @@
 // Package infobase keeps the list of 1C bases: where each is, how to sign in,
 // and whether it may be written to.
 //
-// Nothing is cached. Credentials are sealed to their base and its URL, so they
+// A change holds from the next call. Credentials are sealed to their base and its URL, so they
 // never go to an address that was changed behind the gateway's back: like
 // damaged ones, they then read as none.
 package infobase
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
 	"regexp"
+	"slices"
 
 	"zavesa/internal/odata"
 	"zavesa/internal/seal"
@@ -64,22 +66,27 @@ func (b Base) placeOf(secret string) string { return secret + " " + b.ID + " " +
 
 // A Registry is safe for concurrent use.
 type Registry struct {
-	store *store.Store
-	box   seal.Box
+	store  *store.Store
+	box    seal.Box
+	stored store.Memo[Base]
 }
 
 // New returns the bases in the store.
 func New(s *store.Store) *Registry { return &Registry{store: s, box: s.Keys.Box("base-credentials")} }
 
-// Get gives the base, or [ErrNotFound].
+// Get gives the base as it was when the call began, or [ErrNotFound].
 func (r *Registry) Get(ctx context.Context, id string) (Base, error) {
-	return r.GetIn(ctx, r.store.Reader(), id)
+	all, err := r.stored.Get(ctx, r.store, r.store.Reader(), func() ([]Base, error) { return r.List(ctx) })
+	if i := slices.IndexFunc(all, func(b Base) bool { return b.ID == id }); i >= 0 {
+		return all[i], nil
+	}
+	return Base{}, cmp.Or(err, ErrNotFound)
 }
 
 // List gives all bases, by id.
 func (r *Registry) List(ctx context.Context) ([]Base, error) { return r.ListIn(ctx, r.store.Reader()) }
 
-// GetIn is [Registry.Get] inside the caller's transaction.
+// GetIn reads the base as it is now, also inside the caller's transaction. A write is judged by this alone.
 func (r *Registry) GetIn(ctx context.Context, q store.Querier, id string) (Base, error) {
 	if !ValidID(id) {
 		return Base{}, ErrNotFound
@@ -108,20 +115,18 @@ func Lock(ctx context.Context, tx *sql.Tx, id string) error {
 
 // Save adds or replaces the base.
 func (r *Registry) Save(ctx context.Context, tx *sql.Tx, b Base) error {
-	_, err := tx.ExecContext(ctx, `
+	return store.Revise(ctx, tx, `
 		INSERT INTO bases (id, title, url, sealed_user, sealed_password, production, safe_read_only, unvetted, mask_own_people, self_approval)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 		ON CONFLICT (id) DO UPDATE SET title = $2, url = $3, sealed_user = $4, sealed_password = $5,
 			production = $6, safe_read_only = $7, unvetted = $8, mask_own_people = $9, self_approval = $10`,
 		b.ID, b.Title, b.URL, r.box.Seal(b.User, b.placeOf("user")), r.box.Seal(b.Password, b.placeOf("password")),
 		b.Production, b.SafeReadOnly, b.Unvetted, b.MaskOwnPeople, b.SelfApproval)
-	return err
 }
 
 // Delete removes the base. Its tokens and audit records stay.
 func (r *Registry) Delete(ctx context.Context, tx *sql.Tx, id string) error {
-	_, err := tx.ExecContext(ctx, `DELETE FROM bases WHERE id = $1`, id)
-	return err
+	return store.Revise(ctx, tx, `DELETE FROM bases WHERE id = $1`, id)
 }
 
 // read compares each flag with FALSE, so that a damaged one reads as on.

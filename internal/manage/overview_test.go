@@ -62,7 +62,7 @@ func TestSelfTestFollowsTheRules(t *testing.T) {
 		t.Errorf("with names kept: %+v", got)
 	}
 	g.exec(`UPDATE masking_rules SET sealed = $1`, []byte("damaged"))
-	g.exec(`UPDATE masking_revision SET revision = revision + 1`)
+	g.exec(`UPDATE settings_revision SET revision = revision + 1`)
 	if got := test(); got.Passed || got.Problem == "" {
 		t.Errorf("with a damaged rule: %+v", got)
 	}

@@ -23,9 +23,10 @@ var ErrNotFound = errors.New("no such upstream")
 
 // A Registry keeps upstreams and reaches them. It is safe for concurrent use.
 type Registry struct {
-	store *store.Store
-	box   seal.Box
-	pool  *upstream.Pool
+	store  *store.Store
+	box    seal.Box
+	pool   *upstream.Pool
+	stored store.Memo[Upstream]
 
 	mu sync.Mutex
 	// commands are the host's own; no command is ever taken from the store.
@@ -61,13 +62,17 @@ func (r *Registry) UseOnly(u Upstream) {
 }
 
 // List gives the upstreams, by id. A damaged one has no address and no reads.
-func (r *Registry) List(ctx context.Context, q store.Querier) (all []Upstream, err error) {
+func (r *Registry) List(ctx context.Context, q store.Querier) ([]Upstream, error) {
 	r.mu.Lock()
 	only := r.only
 	r.mu.Unlock()
 	if only != nil {
 		return []Upstream{*only}, nil
 	}
+	return r.stored.Get(ctx, r.store, q, func() ([]Upstream, error) { return r.read(ctx, q) })
+}
+
+func (r *Registry) read(ctx context.Context, q store.Querier) (all []Upstream, err error) {
 	err = store.Each(ctx, q, func(row *sql.Rows) error {
 		var id, base string
 		var sealed []byte
@@ -95,7 +100,7 @@ func (r *Registry) Get(ctx context.Context, q store.Querier, id string) (Upstrea
 func (r *Registry) Save(ctx context.Context, tx *sql.Tx, u Upstream) error {
 	text, err := json.Marshal(u)
 	if err == nil {
-		_, err = tx.ExecContext(ctx, `INSERT INTO upstreams (id, base, sealed) VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET base = $2, sealed = $3`,
+		err = store.Revise(ctx, tx, `INSERT INTO upstreams (id, base, sealed) VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET base = $2, sealed = $3`,
 			u.ID, u.Base, r.box.Seal(string(text), u.ID+" "+u.Base))
 	}
 	return err
@@ -104,8 +109,7 @@ func (r *Registry) Save(ctx context.Context, tx *sql.Tx, u Upstream) error {
 // Delete removes an upstream, and ends this node's connection to it.
 func (r *Registry) Delete(ctx context.Context, tx *sql.Tx, id string) error {
 	r.pool.Drop(id)
-	_, err := tx.ExecContext(ctx, `DELETE FROM upstreams WHERE id = $1`, id)
-	return err
+	return store.Revise(ctx, tx, `DELETE FROM upstreams WHERE id = $1`, id)
 }
 
 var errNoCommand = call.Refuse(call.UpstreamError, "Для этого сервера MCP на узле шлюза не задана команда запуска.", "Её задаёт администратор шлюза в файле upstreams.json.")

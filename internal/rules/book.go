@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -52,25 +51,14 @@ func New(s *store.Store, names call.NameMode) *Book {
 	return &Book{store: s, box: s.Keys.Box("masking-rules"), names: names, maskers: maskers}
 }
 
-type revisionKey struct{}
-
-// ForCall makes all the maskers of one call follow the rules as they were at its first.
-func ForCall(ctx context.Context) context.Context {
-	return context.WithValue(ctx, revisionKey{}, new(atomic.Pointer[int64]))
-}
-
 // Masker gives a masker that follows the rules as they are now.
 func (b *Book) Masker(ctx context.Context, use Use) (*mask.Masker, error) {
-	key := maskerKey{Use: use}
 	// The revision is read first, so the rules kept under it are never older.
-	known, _ := ctx.Value(revisionKey{}).(*atomic.Pointer[int64])
-	if known != nil && known.Load() != nil {
-		key.revision = *known.Load()
-	} else if err := b.store.Reader().QueryRowContext(ctx, `SELECT revision FROM masking_revision`).Scan(&key.revision); err != nil {
+	revision, err := b.store.Revision(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnusable, err)
-	} else if known != nil {
-		known.Store(&key.revision)
 	}
+	key := maskerKey{use, revision}
 	if masker, ok := b.maskers.Get(key); ok {
 		return masker, nil
 	}
@@ -126,18 +114,10 @@ func (b *Book) Add(ctx context.Context, tx *sql.Tx, r Rule) error {
 	if err != nil {
 		return err
 	}
-	return change(ctx, tx, `INSERT INTO masking_rules (id, sealed) VALUES ($1, $2)`, r.ID, b.box.Seal(string(text), r.ID))
+	return store.Revise(ctx, tx, `INSERT INTO masking_rules (id, sealed) VALUES ($1, $2)`, r.ID, b.box.Seal(string(text), r.ID))
 }
 
 // Delete removes a rule.
 func (b *Book) Delete(ctx context.Context, tx *sql.Tx, id string) error {
-	return change(ctx, tx, `DELETE FROM masking_rules WHERE id = $1`, id)
-}
-
-func change(ctx context.Context, tx *sql.Tx, statement string, args ...any) error {
-	_, err := tx.ExecContext(ctx, `UPDATE masking_revision SET revision = revision + 1`)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, statement, args...)
-	}
-	return err
+	return store.Revise(ctx, tx, `DELETE FROM masking_rules WHERE id = $1`, id)
 }

@@ -15,7 +15,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash"
 	"strings"
+	"sync"
 )
 
 const (
@@ -76,18 +78,27 @@ func (b Box) Open(sealed []byte, place string) (string, error) {
 }
 
 // A Hasher makes keyed hashes for one purpose.
-type Hasher struct{ key []byte }
+type Hasher struct{ macs *sync.Pool }
 
 // Hasher gives the hasher for a purpose.
-func (k *Keys) Hasher(purpose string) Hasher { return Hasher{k.Derive("hash/" + purpose)} }
+func (k *Keys) Hasher(purpose string) Hasher {
+	key := k.Derive("hash/" + purpose)
+	return Hasher{&sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
+}
 
 // Sum hashes the parts with their lengths, so that no byte can move between them.
 func (h Hasher) Sum(parts ...string) []byte {
-	var message []byte
+	size := 0
+	for _, part := range parts {
+		size += 8 + len(part)
+	}
+	message := make([]byte, 0, size)
 	for _, part := range parts {
 		message = append(binary.BigEndian.AppendUint64(message, uint64(len(part))), part...)
 	}
-	mac := hmac.New(sha256.New, h.key)
+	mac := h.macs.Get().(hash.Hash)
+	defer h.macs.Put(mac)
+	mac.Reset()
 	mac.Write(message)
 	return mac.Sum(nil)
 }

@@ -5,12 +5,12 @@ CREATE TABLE masking_rules (
     sealed BYTEA NOT NULL
 );
 
--- Every call reads the revision, and the rules only when it has changed.
-CREATE TABLE masking_revision (
+-- Every call reads the revision, and the rules, bases and upstreams only when it has changed.
+CREATE TABLE settings_revision (
     id       INTEGER PRIMARY KEY CHECK (id = 1),
     revision BIGINT  NOT NULL
 );
 
-INSERT INTO masking_revision VALUES (1, 0);
+INSERT INTO settings_revision VALUES (1, 0);
 
 ALTER TABLE bases ADD COLUMN mask_own_people BOOLEAN NOT NULL DEFAULT FALSE;

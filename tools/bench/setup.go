@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/base64"
@@ -44,9 +45,11 @@ func startGateway(ctx context.Context, upstream, data, database string, full boo
 		err = nil
 	}
 	issued, keyErr := m.AddKey(ctx, operator, "reader", manage.NewKey{Kind: access.AssistantKey})
-	if err = errors.Join(err, keyErr, g.Close()); err == nil && full {
-		err = fill(ctx, store.Options{Dir: data, URL: database, MasterKey: masterKey})
+	if err = cmp.Or(err, keyErr); err == nil && full {
+		// A store that grew by itself has had its records counted for the overview.
+		err = cmp.Or(fill(ctx, store.Options{Dir: data, URL: database, MasterKey: masterKey}), m.RollUp(ctx))
 	}
+	err = cmp.Or(err, g.Close())
 	if err != nil {
 		return nil, err
 	}

@@ -74,8 +74,7 @@ func (s *Service) Audit(ctx context.Context, actor call.Caller, q AuditQuery) (A
 }
 
 func (a *attempt) search(ctx context.Context, q audit.Query) (page AuditPage, err error) {
-	q.Visible = a.actor.Sees
-	found, err := a.Trail.Search(ctx, q)
+	found, err := a.matching(ctx, q)
 	if err != nil {
 		return page, err
 	}
@@ -83,7 +82,11 @@ func (a *attempt) search(ctx context.Context, q audit.Query) (page AuditPage, er
 	hashes := map[token.Token]string{}
 	for _, e := range found.Events {
 		findings := make([]AuditFinding, len(e.Findings))
+		withheld := a.withholdsTokens(e)
 		for i, f := range e.Findings {
+			if withheld {
+				f.Token = token.Hidden
+			}
 			if findings[i], err = a.show(ctx, f, hashes); err != nil {
 				return page, err
 			}

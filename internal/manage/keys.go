@@ -58,6 +58,9 @@ func (a *attempt) issueKey(ctx context.Context, holder access.User, k KeyInfo) (
 	if holder.Disabled {
 		return IssuedKey{}, ErrConflict.Saying("the user is disabled, so the key would not work: enable the user first")
 	}
+	if k.Kind == access.ChatKey && holder.ID == a.actor.UserID && !a.actor.Can(call.DataRead) {
+		return IssuedKey{}, forbidden("a chat key of your own needs data.read: ask the owner for a role that has it")
+	}
 	a.detail += fmt.Sprintf(" key=%s kind=%s", k.ID, k.Kind)
 	if !k.ExpiresAt.IsZero() {
 		a.detail += " expires_at=" + k.ExpiresAt.Format(time.RFC3339)
@@ -108,7 +111,7 @@ func (a *attempt) describeKey(k NewKey) (KeyInfo, error) {
 	return info, checkLine("title", k.Title)
 }
 
-// revokeLesserKeys is for people who gain a reserved permission. Whoever made
+// revokeLesserKeys is for people who gain what is reserved. Whoever made
 // an admin key or a link for them may have kept a copy, and would gain it too.
 func (a *attempt) revokeLesserKeys(ctx context.Context, holders ...access.User) error {
 	for _, holder := range holders {

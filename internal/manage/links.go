@@ -57,7 +57,12 @@ func (s *Service) ResetSignIn(ctx context.Context, actor call.Caller, user strin
 // invitee follows the rules for keys, since whoever makes a link can open it.
 func (a *attempt) invitee(ctx context.Context, name string) (access.User, error) {
 	holder, role, err := a.user(ctx, name)
-	if err = cmp.Or(err, a.mayGrant(role)); err == nil && holder.Disabled {
+	switch err = cmp.Or(err, a.mayGrant(role)); {
+	case err != nil:
+	case holder.ID == a.actor.UserID:
+		// A link would let a stolen session or key replace the password and the second factor.
+		err = forbidden("you cannot invite or reset yourself: change the password in your account, ask another owner, or run `zavesa user reset NAME`")
+	case holder.Disabled:
 		err = ErrConflict.Saying("the user is disabled, so the link would not work: enable the user first")
 	}
 	return holder, err

@@ -1,6 +1,7 @@
 package manage_test
 
 import (
+	"strings"
 	"testing"
 
 	"zavesa/internal/access"
@@ -56,11 +57,20 @@ func TestInvitations(t *testing.T) {
 	g.refused("an expired link", manage.ErrBadLink, failure(g.AcceptInvitation(g.ctx, link, password, "")))
 }
 
-func TestWhatAnAdministratorCouldKnowDoesNotSurviveAReservedPermission(t *testing.T) {
+func TestWhatAnAdministratorCouldKnowDoesNotSurviveAReservedGain(t *testing.T) {
 	for name, raise := range map[string]func(g *gateway){
 		"a new role": func(g *gateway) {
 			for _, user := range []string{"gleb", "olga"} {
 				value(g.UpdateUser(g.ctx, manage.Operator(), user, manage.UserChange{Role: new("accountant")}))
+			}
+		},
+		"looser masking": func(g *gateway) {
+			value(g.UpdateRole(g.ctx, manage.Operator(), "analyst", manage.RoleChange{Strictness: new(call.Moderate)}))
+		},
+		"a move to an unmasked role": func(g *gateway) {
+			value(g.AddRole(g.ctx, manage.Operator(), "open", manage.RoleChange{Strictness: new(call.Off)}))
+			for _, user := range []string{"gleb", "olga"} {
+				value(g.UpdateUser(g.ctx, manage.Operator(), user, manage.UserChange{Role: new("open")}))
 			}
 		},
 		"a changed role": func(g *gateway) {
@@ -73,8 +83,14 @@ func TestWhatAnAdministratorCouldKnowDoesNotSurviveAReservedPermission(t *testin
 			changed := value(g.ChangePassword(g.ctx, g.join(admin, "gleb", "analyst").Caller, password, "ещё один пароль"))
 			vetted := g.join(manage.Operator(), "olga", "analyst")
 			link := tokenOf(value(g.Invite(g.ctx, admin, "olga")))
+			key := call.Caller{KeyID: value(g.AddKey(g.ctx, admin, "gleb", manage.NewKey{Kind: access.AdminKey})).ID}
+			for _, level := range []call.Strictness{call.Strict, call.Inherit} {
+				value(g.UpdateRole(g.ctx, manage.Operator(), "analyst", manage.RoleChange{Strictness: &level}))
+			}
+			value(g.Me(g.ctx, key))
 			raise(g)
 
+			g.refused("the admin key", manage.ErrForbidden, failure(g.Me(g.ctx, key)))
 			g.ended("the session", changed)
 			g.refused("the password", manage.ErrSignIn, failure(g.signIn("gleb", "ещё один пароль", "")))
 			g.refused("the link", manage.ErrBadLink, failure(g.Invitation(g.ctx, link)))
@@ -92,7 +108,11 @@ func TestOwnKeys(t *testing.T) {
 	admin := g.join(manage.Operator(), "anna", "admin").Caller
 	gleb := g.join(admin, "gleb", "analyst").Caller
 	own := value(g.AddOwnKey(g.ctx, gleb, manage.NewKey{Kind: access.AssistantKey}))
-	others := value(g.AddOwnKey(g.ctx, admin, manage.NewKey{Kind: access.ChatKey}))
+	others := value(g.AddOwnKey(g.ctx, admin, manage.NewKey{Kind: access.AssistantKey}))
+	chat := manage.NewKey{Kind: " Chat"}
+	g.refused("a chat key without data.read", manage.ErrForbidden, failure(g.AddOwnKey(g.ctx, admin, chat)))
+	g.refused("the same by one's name", manage.ErrForbidden, failure(g.AddKey(g.ctx, admin, "Anna", chat)))
+	value(g.AddOwnKey(g.ctx, g.join(admin, "olga", "analyst").Caller, chat))
 	if own.IssuedBy != "gleb (via anna)" || others.IssuedBy != "anna" {
 		t.Errorf("issued by %q and %q", own.IssuedBy, others.IssuedBy)
 	}
@@ -108,4 +128,18 @@ func TestOwnKeys(t *testing.T) {
 	byKey := call.Caller{KeyID: key.ID}
 	g.refused("a second factor by key", manage.ErrForbidden, failure(g.BeginTOTP(g.ctx, byKey)))
 	g.refused("a password by key", manage.ErrForbidden, failure(g.ChangePassword(g.ctx, byKey, password, "ещё один пароль")))
+}
+
+func TestNobodyInvitesOrResetsThemselves(t *testing.T) {
+	g := empty(t)
+	for name, role := range map[string]string{"vera": "owner", "anna": "admin"} {
+		session := g.join(manage.Operator(), name, role).Caller
+		key := call.Caller{KeyID: value(g.AddKey(g.ctx, session, name, manage.NewKey{Kind: access.AdminKey})).ID}
+		for _, self := range []call.Caller{session, key} {
+			g.refused("an invitation", manage.ErrForbidden, failure(g.Invite(g.ctx, self, name)))
+			g.refused("a reset", manage.ErrForbidden, failure(g.ResetSignIn(g.ctx, self, strings.ToUpper(name))))
+		}
+		value(g.Me(g.ctx, session))
+		value(g.signIn(name, password, ""))
+	}
 }

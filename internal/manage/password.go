@@ -35,6 +35,7 @@ func hashPassword(ctx context.Context, name, password string) (string, error) {
 var errWrongPassword = ErrInvalid.Saying("the current password is wrong")
 
 // ChangePassword ends all the actor's sessions, and starts a new one.
+// Someone who has no password yet needs no current one.
 func (s *Service) ChangePassword(ctx context.Context, actor call.Caller, current, next string) (Session, error) {
 	g, hash := newGuess(), ""
 	checked, err := answer(ctx, s.read, actor, PasswordChange, func(a *attempt) (login access.Login, err error) {
@@ -47,7 +48,7 @@ func (s *Service) ChangePassword(ctx context.Context, actor call.Caller, current
 		if err := s.count(ctx, g, ownLimit("password "+a.actor.UserID)); err != nil {
 			return login, err
 		}
-		if right, err := login.IsPassword(ctx, current); !right {
+		if right, err := login.IsPassword(ctx, current); !right && login.Password != "" {
 			return login, cmp.Or(err, errWrongPassword)
 		}
 		return login, nil
@@ -62,6 +63,12 @@ func (s *Service) ChangePassword(ctx context.Context, actor call.Caller, current
 		}
 		if err := g.forgive(ctx, a.tx); err != nil {
 			return Session{}, err
+		}
+		if login.Password == "" {
+			// A first password is as trusted as the session that sets it.
+			if login.InvitedBy, login.InvitedByOwner, err = access.Issuer(ctx, a.q, a.actor.KeyID); err != nil {
+				return Session{}, err
+			}
 		}
 		// InvitedBy stays: whoever knew the old password may be the one who chose the new.
 		login.Password = hash

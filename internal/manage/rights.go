@@ -27,9 +27,7 @@ func (a *attempt) mayHandle(r access.Role) error {
 	if i := slices.IndexFunc(reserved, r.Holds); i >= 0 {
 		return forbidden("only the owner handles a role with %s, its people and their keys: ask the owner", reserved[i])
 	}
-	// Roles outlive TRUST_ENABLED=false, so they are judged as if masking were on.
-	trust := config.Trust{Strictness: a.Trust.Strictness}
-	if !trust.Resolve(r.Strictness).Covers(trust.Resolve(call.Inherit)) {
+	if a.isLooser(r.Strictness, call.Inherit) {
 		return forbidden("only the owner handles a role masked more loosely than inherit, its people and their keys: ask the owner")
 	}
 	beyond := func(id string) bool { return id == access.AllBases || !a.actor.Sees(id) }
@@ -79,6 +77,14 @@ func (a *attempt) mayReshape(before, after access.Role) error {
 	return a.mayGrant(after)
 }
 
-func gainsReserved(before, after access.Role) bool {
-	return slices.ContainsFunc(reserved, func(p call.Permission) bool { return after.Holds(p) && !before.Holds(p) })
+// isLooser judges as if masking were on, since roles outlive TRUST_ENABLED=false.
+func (a *attempt) isLooser(level, than call.Strictness) bool {
+	trust := config.Trust{Strictness: a.Trust.Strictness}
+	return !trust.Resolve(level).Covers(trust.Resolve(than))
+}
+
+// gainsReserved reports a gain that only the owner can give: a reserved permission, or masking looser than inherit.
+func (a *attempt) gainsReserved(before, after access.Role) bool {
+	return a.isLooser(after.Strictness, call.Inherit) && a.isLooser(after.Strictness, before.Strictness) ||
+		slices.ContainsFunc(reserved, func(p call.Permission) bool { return after.Holds(p) && !before.Holds(p) })
 }

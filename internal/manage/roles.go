@@ -80,7 +80,7 @@ func (s *Service) UpdateRole(ctx context.Context, actor call.Caller, name string
 		if role.Name == access.Owner && (!slices.Equal(role.Permissions, old.Permissions) || !role.HasAllBases()) {
 			return old, ErrConflict.Saying("the owner role keeps every permission and base: add a custom role for narrower rights")
 		}
-		if err := access.SaveRole(ctx, a.tx, role); err != nil || !gainsReserved(old, role) {
+		if err := access.SaveRole(ctx, a.tx, role); err != nil || !a.gainsReserved(old, role) {
 			return role, err
 		}
 		holders, err := access.Holders(ctx, a.q, role.Name)

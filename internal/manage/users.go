@@ -111,7 +111,7 @@ func (s *Service) UpdateUser(ctx context.Context, actor call.Caller, name string
 				return old, err
 			}
 		}
-		if err := a.keepAnOwner(ctx, old); err != nil || !gainsReserved(before, after) {
+		if err := a.keepAnOwner(ctx, old); err != nil || !a.gainsReserved(before, after) {
 			return user, err
 		}
 		return user, a.revokeLesserKeys(ctx, user)

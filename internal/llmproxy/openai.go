@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"zavesa/internal/egress"
 )
 
 type completionRequest struct {
@@ -90,11 +92,12 @@ func (c *content) enter(f *form) {
 	if c.text != nil {
 		f.text(c.text)
 	}
+	first := len(f.passages)
 	for i, p := range c.parts {
 		switch {
 		case p.Type == "text" && p.Text != nil:
 			c.parts[i].Image = nil
-			f.text(p.Text)
+			f.add(egress.Passage{Text: *p.Text, Continues: len(f.passages) > first}, func(masked string) { *p.Text = masked })
 		case p.Type == "image_url" && p.Image != nil:
 			c.parts[i].Text = nil
 			if f.images(1); !strings.HasPrefix(p.Image.URL, "data:") {

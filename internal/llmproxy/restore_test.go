@@ -24,6 +24,7 @@ var ownTokens = newGlossary(map[token.Token]string{
 var spellings = []struct{ said, want string }{
 	{plainToken, person}, {speltToken, awkward}, {"PERSON_7K2M9QX4AB", person}, {"[person_7k2m9qx4ab]", person},
 	{`\[INN\_0123456789\_3F\]`, awkward}, {"[ PERSON_7K2M9QX4AB ]", person}, {"_PERSON_7K2M9QX4AB_", "_" + person + "_"},
+	{"_INN_0123456789_3F_", "_" + awkward + "_"}, {`__INN\_0123456789\_3F__`, "__" + awkward + "__"}, {said: "_PERSON_7K2M9QX4AB_3F_"},
 	{"[PERSON_7K2M9QX4AB, INN_0123456789_3F]", "[" + person + ", " + awkward + "]"}, {"[[PERSON_7K2M9QX4AB]]", "[" + person + "]"},
 	{said: "[PERSON_7K2M9QX4AB_3F]"}, {said: `PERSON\_7K2M9QX4AB\_3F`}, {said: "[INN_0123456789]"}, {said: "[INN_0123456789_3F4G]"},
 	{said: "[PERSON_7K2M9QX4AC]"}, {said: "[PERSON_7K2M9QX4ABC]"}, {said: "[PERSON_7K2M"}, {said: "[HIDDEN]"},
@@ -81,7 +82,8 @@ func TestEverySplitGivesTheSameText(t *testing.T) {
 
 func TestWhatMendKnowsIsRestored(t *testing.T) {
 	for _, s := range spellings {
-		if mended := vault.Mend(s.said); (mended == plainToken || mended == speltToken) && restoreIn(t, false, s.said) != restoreIn(t, false, mended) {
+		mended := vault.Mend(s.said)
+		if bare := strings.Trim(mended, "_"); (bare == plainToken || bare == speltToken) && restoreIn(t, false, s.said) != restoreIn(t, false, mended) {
 			t.Errorf("%q is not read as %s", s.said, mended)
 		}
 	}

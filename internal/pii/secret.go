@@ -132,12 +132,22 @@ func (p *pass) passwordAt(first lex.Item, assigned bool) hit {
 	plainWord := lex.Next(value, 0).Len() == len(value) && p.prev(first).Is(':') && lex.Next(p.text, start+len(value)).Kind != lex.Word
 	code := !quoted && !digit && strings.ContainsAny(value, ".(")
 	switch {
+	case !quoted && p.startsRequirement(first):
+		return hit{}
 	case code || lex.Letters(value) < 4 || strings.HasPrefix(value, "%") || strings.Trim(value, "*•") == "":
 		return hit{}
 	case assigned && (quoted || digit || !russian || plainWord), digit && !strings.Contains(value, " ") && (latin || lex.Next(value, 0).Len() == len(value)):
 		return hit{start, start + len(cut(p.text[start:])), rulePassword}
 	}
 	return hit{}
+}
+
+// startsRequirement tells «Пароль: минимум 12 символов» from a password.
+func (p *pass) startsRequirement(word lex.Item) bool {
+	number := p.next(word)
+	return number.Kind == lex.Digits && number.Start > word.End && p.is(word,
+		"минимум", "максимум", "минимально", "максимально", "длина", "длиной", "ровно", "около", "более", "больше", "длиннее", "любые",
+		"minimum", "maximum", "length", "exactly")
 }
 
 // urlPassword reads the password in scheme://user:password@host back from the @.

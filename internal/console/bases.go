@@ -28,7 +28,7 @@ func addBase(v *visit) error {
 		MaskOwnPeople: v.checked("mask_own_people"), SelfApproval: v.checked("self_approval"),
 	})
 	if base.URL == "" {
-		return v.finish(err, "added", "bases")
+		return v.finish(err, "no-address", "bases", base.ID)
 	}
 	return v.finish(err, "", "bases", base.ID, "check")
 }

@@ -30,7 +30,7 @@ func showDrafts(v *visit) error {
 
 func showDraft(v *visit) error {
 	view, err := v.Manage.Draft(v.Context(), v.actor, v.PathValue("id"))
-	return v.show("draft", view, err)
+	return v.show("draft", newDraftPage(view), err)
 }
 
 // watchDraft shows the draft only if it has moved, since each showing is audited.

@@ -32,7 +32,8 @@ func TestSigningInLeadsBackOnlyToOwnPages(t *testing.T) {
 	vera.post("/web/login", "name", "Вера П", "password", "not the password").want(http.StatusUnauthorized, `value="Вера П"`).without("not the password")
 	for next, want := range map[string]string{
 		"/web/drafts?state=all": "/web/drafts?state=all", "//other.example/web/": "/web/", "https://other.example/web/x": "/web/",
-		`/web/../\other.example`: "/web/", "/web/%2e%2e/healthz": "/web/",
+		`/web/../\other.example`: "/web/", "/web/%2e%2e/healthz": "/web/", "/web/a%2fb/../../healthz": "/web/",
+		"/web/a%2fb/%2E./.%2e/healthz": "/web/",
 	} {
 		vera.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 		if got := vera.post("/web/login", "name", "Вера П", "password", password, "next", next).header.Get("Location"); got != want {

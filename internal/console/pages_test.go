@@ -134,7 +134,7 @@ func TestADraftShowsItsRowsStepsAndRoute(t *testing.T) {
 	const sales = "Document_РеализацияТоваровУслуг"
 	key := regexp.MustCompile(`"Ref_Key":"([^"]+)"`).FindStringSubmatch(w.ask("onec_query", args{"entity": sales, "filter": "Posted eq true", "top": 1}))[1]
 	rows := w.draftPath(w.ask("onec_draft", args{"action": "update", "entity": sales, "key": key, "fields": args{"Товары": []args{{"LineNumber": 1, "Количество": 4321}}}}))
-	w.as("accountant").get(rows).want(http.StatusOK, "Изменение, затем: Проведение", "строка 1", ">4321<", "Номенклатура")
+	w.as("accountant").get(rows).want(http.StatusOK, "Изменение, затем: Проведение", "строка 1", ">4\u00a0321<", "Номенклатура")
 
 	session := mcptest.Transports()[0].Connect(t, w.url+"/mcp/dev", w.Keys[access.AssistantKey]["developer"])
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "set_comment", Arguments: args{"base": "demo-test", "key": key, "text": "а\u200bб"}})

@@ -19,12 +19,14 @@ func reveal(v *visit) error {
 	if err != nil {
 		return err
 	}
-	p := revealPage{Markdown: asMarkdown(revealed.Segments), Unknown: revealed.Unknown}
-	for _, segment := range revealed.Segments {
+	p := revealPage{Unknown: revealed.Unknown}
+	for i, segment := range revealed.Segments {
 		if segment.Token != "" && !segment.Unknown {
 			p.Values++
+			revealed.Segments[i].Text = readableDate(segment.Text)
 		}
 	}
+	p.Markdown = asMarkdown(revealed.Segments)
 	p.HTML, err = asHTML(revealed.Segments)
 	return v.show("reveal", p, err)
 }

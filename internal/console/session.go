@@ -4,7 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,7 +47,7 @@ func (v *visit) wanted() string {
 // ownPage keeps a link from leading anywhere but to a page of the console.
 func ownPage(target string) string {
 	u, err := url.Parse(target)
-	if err != nil || !strings.HasPrefix(target, prefix) || !strings.HasPrefix(path.Clean(u.Path), prefix) || strings.Contains(u.Path, `\`) {
+	if err != nil || !strings.HasPrefix(target, prefix) || slices.Contains(strings.Split(u.Path, "/"), "..") || strings.Contains(u.Path, `\`) {
 		return prefix
 	}
 	return u.RequestURI()

@@ -23,6 +23,8 @@ func TestApprovalIsOfferedOnlyWhenItCanSucceed(t *testing.T) {
 	w.as("owner").get(own).want(http.StatusOK, "/approve")
 	w.setReadOnly("demo-prod", true)
 	w.as("owner").get(own).want(http.StatusOK, "Запись в эту базу запрещена").without("/approve")
+	w.setReadOnly("demo-prod", false)
+	w.as("owner").get(own).want(http.StatusOK, "/approve")
 }
 
 func TestAChangedLineNamesItsGoods(t *testing.T) {

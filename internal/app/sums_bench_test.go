@@ -7,7 +7,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	neturl "net/url"
-	"runtime"
+	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -73,7 +74,8 @@ func TestASumIsExactOrSaysThatItIsPartial(t *testing.T) {
 // BenchmarkSum compares a whole call with fetching and parsing the same pages, and with a tenth of the rows.
 func BenchmarkSum(b *testing.B) {
 	const rows, page = 100_000, 5000
-	w := start(b, "ZAVESA_RATE_LIMIT=0")
+	program := demoIn(b, b.TempDir())
+	w := spawn(b, program)
 	a, url := w.as(b, "analyst"), w.addLongBase(b, "long", rows, 50)
 	w.addLongBase(b, "short", rows/10, 50)
 	fetch := func() {
@@ -102,9 +104,11 @@ func BenchmarkSum(b *testing.B) {
 			spent[i] += time.Since(started)
 		}
 	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
 	b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-fetch-and-parse")
 	b.ReportMetric(float64(spent[0])/float64(spent[2]), "x-a-tenth")
-	b.ReportMetric(float64(memory.Sys)/1e6, "MB-whole-process")
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", program.Process.Pid)) // only Linux has it
+	if peak := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); peak != nil {
+		kilobytes, _ := strconv.ParseFloat(string(peak[1]), 64)
+		b.ReportMetric(kilobytes*1024/1e6, "MB-peak")
+	}
 }

@@ -102,6 +102,12 @@ func TestNoChannelOfAnUpstreamLeaks(t *testing.T) {
 		"failure": {`{"isError":true,"content":[{"type":"text","text":"Не записана NAME"}]}`, `PERSON_.*"isError":true`},
 		"input":   {`{"resultType":"input_required","requestState":"BLOB","inputRequests":{"a":{"message":"LONE"}}}`, `upstream_error`},
 	}
+	crowd := results["twin"]
+	for i := range 1000 {
+		crowd.result = strings.Replace(crowd.result, `"structuredContent":{`, fmt.Sprintf(`"structuredContent":{"p%d":{"ИНН":"%012d"},`, i, i+1), 1)
+	}
+	crowd.want = "WITHHELD"
+	results["crowd"] = crowd
 	tools := []mock.Tool{
 		{Name: "error", Handle: mock.Always(mock.Reply{Error: plant(`{"code":-32000,"message":"Нет прав у NAME","data":"LONE"}`)})},
 		{Name: "broken", Handle: func(c *mock.Call) mock.Reply {

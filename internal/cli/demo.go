@@ -84,7 +84,7 @@ invented data: demo-prod and demo-test. Ctrl+C stops it.
 1. Connect an assistant, as the accountant.
 `
 	demoSteps = `
-2. Ask it: «Покажи пять физических лиц из базы demo-prod с их ИНН».
+2. Ask it: «Кто должен нам больше всех в базе demo-prod? Покажи первую десятку».
    It gets tokens such as [PERSON_7K2M9QX4AB] in place of personal data.
 
 3. Reveal them, as the accountant:

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"zavesa/internal/call"
 	"zavesa/internal/mask"
 	"zavesa/internal/query"
@@ -19,6 +21,7 @@ import (
 
 const (
 	withheldNote = "[WITHHELD] Изображение, звук или двоичные данные не переданы: их нельзя проверить на персональные данные."
+	twinNote     = "[WITHHELD] Текст не передан: в нём могут повторяться скрытые значения, а их слишком много. Те же данные есть в structuredContent."
 	withheldURI  = "zavesa:withheld"
 	// mostTwins bounds the values of structured content that are also looked for in its text.
 	mostTwins = 1000
@@ -40,6 +43,8 @@ type relaying struct {
 	*pass
 	replace mask.Replacer
 	source  mask.Source
+	// tooManyTwins is set if the structured content hides more than can be looked for in a text.
+	tooManyTwins bool
 }
 
 func (p *pass) relay(ctx context.Context) (Reply, error) {
@@ -75,6 +80,8 @@ func (r *relaying) mask(ctx context.Context) (reply Reply, err error) {
 		switch {
 		case block.Kind == upstream.KindText && structured != nil && block.Text == string(structured):
 			masked.Text = string(reply.structured)
+		case r.tooManyTwins && block.Text != "" && !jsontext.Value(block.Text).IsValid():
+			masked.Text = twinNote
 		case block.Kind == upstream.KindText:
 			masked.Text, err = r.text(ctx, block.Text, r.replace)
 		case block.Kind == upstream.KindResource:
@@ -101,7 +108,7 @@ func (r *relaying) structured(ctx context.Context, doc []byte) ([]byte, error) {
 	const leastTwin = 4
 	twins := map[string]mask.Hit{}
 	masked, err := r.text(ctx, string(doc), func(hit mask.Hit) string {
-		if len(twins) < mostTwins && len(hit.Value) >= leastTwin {
+		if r.tooManyTwins = len(twins) == mostTwins; !r.tooManyTwins && len(hit.Value) >= leastTwin {
 			twins[hit.Value] = hit
 		}
 		return r.replace(hit)

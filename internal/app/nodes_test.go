@@ -70,7 +70,7 @@ func TestNodesRefuseWhileTheDatabaseIsAwayAndRecover(t *testing.T) {
 	address.Host = listener.Addr().String()
 	w := start(t, "ZAVESA_DATABASE_URL="+address.String())
 	read := func() string {
-		return w.wireCall(t, "analyst", "onec_query", `{"base":"demo-prod","entity":"Catalog_ФизическиеЛица","top":1}`)
+		return w.wireCall(t, "onec_query", `{"base":"demo-prod","entity":"Catalog_ФизическиеЛица","top":1}`)
 	}
 	tokens := regexp.MustCompile(`\[PERSON_\w+\]`)
 	token := tokens.FindString(read())

@@ -164,7 +164,7 @@ func TestASignalLetsCallsAndWritesEnd(t *testing.T) {
 	})
 	w.approve(t, id)
 	go func() {
-		answer <- w.wireCall(t, "analyst", "onec_query", `{"base":"real","entity":"Catalog_Склады"}`)
+		answer <- w.wireCall(t, "onec_query", `{"base":"real","entity":"Catalog_Склады"}`)
 	}()
 	<-arrived
 	<-arrived

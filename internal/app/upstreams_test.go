@@ -83,8 +83,8 @@ func (w *world) wire(t testing.TB, role, method, params string) string {
 	return string(dump) + string(body)
 }
 
-func (w *world) wireCall(t testing.TB, role, tool, arguments string) string {
-	return w.wire(t, role, "tools/call", fmt.Sprintf(`{"_meta":{"progressToken":1},"name":%q,"arguments":%s}`, tool, arguments))
+func (w *world) wireCall(t testing.TB, tool, arguments string) string {
+	return w.wire(t, "analyst", "tools/call", fmt.Sprintf(`{"_meta":{"progressToken":1},"name":%q,"arguments":%s}`, tool, arguments))
 }
 
 func TestNoChannelOfAnUpstreamLeaks(t *testing.T) {
@@ -142,7 +142,7 @@ func TestNoChannelOfAnUpstreamLeaks(t *testing.T) {
 				t.Errorf("the list: %s", seen)
 			}
 			for _, tool := range reads {
-				answer := w.wireCall(t, "analyst", "up_"+tool, "{}")
+				answer := w.wireCall(t, "up_"+tool, "{}")
 				if seen += answer; !regexp.MustCompile(results[tool].want).MatchString(answer) {
 					t.Errorf("%s: %s", tool, answer)
 				}
@@ -157,7 +157,7 @@ func TestNoChannelOfAnUpstreamLeaks(t *testing.T) {
 				t.Error("the caller's key went upstream")
 			}
 			w.setRole(t, "analyst", args{"strictness": "off"})
-			if answer := w.wireCall(t, "analyst", "up_media", "{}"); !strings.Contains(answer, picture) {
+			if answer := w.wireCall(t, "up_media", "{}"); !strings.Contains(answer, picture) {
 				t.Errorf("at strictness off: %s", answer)
 			}
 		})
@@ -173,7 +173,7 @@ func TestAToolIsAWriteUntilAPersonClassesIt(t *testing.T) {
 	found := "up_" + upstream.SafeName("Найти")
 	want := func(pattern, tool, arguments string) {
 		t.Helper()
-		if answer := w.wireCall(t, "analyst", tool, arguments); !regexp.MustCompile(`"text":"` + pattern).MatchString(answer) {
+		if answer := w.wireCall(t, tool, arguments); !regexp.MustCompile(`"text":"` + pattern).MatchString(answer) {
 			t.Errorf("%s %s: %s", tool, arguments, answer)
 		}
 	}
@@ -187,7 +187,7 @@ func TestAToolIsAWriteUntilAPersonClassesIt(t *testing.T) {
 	echo.InputSchema = `{"type":"object","properties":{"удалить":{"type":"boolean"}}}`
 	server.SetTools(echo, code, mock.Tool{Name: "later"})
 	if list := w.wire(t, "analyst", "tools/list", "{}"); strings.Contains(list, `"up_`) {
-		t.Errorf("listed: %s", list[strings.Index(list, `"up_`):])
+		t.Errorf("listed: %s", list)
 	}
 	want("unknown_tool.*приостановлен", found, `{}`)
 	want("unknown_tool", "up_later", `{}`)
@@ -266,10 +266,10 @@ func TestALargeResultPassesOrIsCutAsTheRoleSays(t *testing.T) {
 		t.Skip("under the race detector, 50 MB outlast the time allowed for masking")
 	}
 	w.setRole(t, "analyst", args{"verbosity": "full"})
-	if answer := w.wireCall(t, "analyst", "up_rows", `{"size":"50000000"}`); len(answer) < 50_000_000 || strings.Contains(answer, "Лодыгин") {
+	if answer := w.wireCall(t, "up_rows", `{"size":"50000000"}`); len(answer) < 50_000_000 || strings.Contains(answer, "Лодыгин") {
 		t.Errorf("%d bytes: %.500s", len(answer), answer)
 	}
-	if answer := w.wireCall(t, "analyst", "up_rows", `{"size":"70000000"}`); !strings.Contains(answer, "too_large") {
+	if answer := w.wireCall(t, "up_rows", `{"size":"70000000"}`); !strings.Contains(answer, "too_large") {
 		t.Errorf("%.500s", answer)
 	}
 }

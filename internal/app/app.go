@@ -33,10 +33,10 @@ const maskTimeout = 30 * time.Second
 // Options say which gateway to build.
 type Options struct {
 	Settings config.Settings
-	// Kind and MustExist are as in [store.Options].
-	Kind      store.Kind
-	MustExist bool
-	Log       *slog.Logger
+	// Kind, MustExist and KeepSchema are as in [store.Options].
+	Kind                  store.Kind
+	MustExist, KeepSchema bool
+	Log                   *slog.Logger
 }
 
 // A Gateway is an open store with everything that works on it.
@@ -82,7 +82,9 @@ func storeOptions(o Options) (store.Options, error) {
 		folderName = "zavesa-demo"
 	}
 	folder, err := o.Settings.DataFolder(folderName)
-	return store.Options{Dir: folder, URL: o.Settings.DatabaseURL, MasterKey: o.Settings.MasterKey, Kind: o.Kind, MustExist: o.MustExist}, err
+	return store.Options{
+		Dir: folder, URL: o.Settings.DatabaseURL, MasterKey: o.Settings.MasterKey, Kind: o.Kind, MustExist: o.MustExist, KeepSchema: o.KeepSchema,
+	}, err
 }
 
 func assemble(s *store.Store, folder string, o Options) *Gateway {

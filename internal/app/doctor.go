@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,11 +33,8 @@ type Report func(verdict Verdict, subject, text string)
 // Examine checks what a gateway with these settings depends on. It changes nothing.
 func Examine(ctx context.Context, settings config.Settings, report Report) {
 	examineSettings(settings, report)
-	o := Options{Settings: settings, MustExist: true, Log: slog.New(slog.DiscardHandler)}
+	o := Options{Settings: settings, MustExist: true, KeepSchema: true, Log: slog.New(slog.DiscardHandler)}
 	options, err := storeOptions(o)
-	if err == nil && store.Behind(ctx, options) {
-		err = errors.New("an older version made it: back it up with that version, then `zavesa serve` upgrades it")
-	}
 	var s *store.Store
 	if err == nil {
 		s, err = store.Open(ctx, options)
@@ -104,7 +102,8 @@ func (g *Gateway) examineStore(ctx context.Context, report Report) {
 	if g.settings.DatabaseURL != "" {
 		place = "PostgreSQL"
 	}
-	switch hasOwner, err := g.Manage.HasOwner(ctx); {
+	hasOwner, err := g.Manage.HasOwner(ctx)
+	switch err = cmp.Or(err, g.store.Ready(ctx)); {
 	case err != nil:
 		report(Failed, "store", err.Error()+storeRemedy(err))
 	case !hasOwner:

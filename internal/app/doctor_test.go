@@ -45,7 +45,7 @@ func openRaw(t *testing.T, folder string) *sql.DB {
 }
 
 func TestTheDoctorNamesEachFailureAndChangesNothing(t *testing.T) {
-	w := start(t)
+	w := start(t, "ZAVESA_DATABASE_URL=", "ZAVESA_MASTER_KEY=")
 	data := "ZAVESA_DATA=" + w.gateway.Folder
 	if report := examine(t, data); strings.Contains(report, string(app.Failed)) {
 		t.Errorf("a healthy gateway:\n%s", report)
@@ -74,5 +74,5 @@ func TestTheDoctorNamesEachFailureAndChangesNothing(t *testing.T) {
 	w.stop()
 	_, err := db.Exec(`DELETE FROM goose_db_version WHERE version_id > 1`)
 	must(t, err)
-	wantAll(t, examine(t, data), "FAIL store and key: an older version made it")
+	wantAll(t, examine(t, data), "FAIL store and key", "an older version made it")
 }

@@ -108,11 +108,34 @@ func TestAStoreMovesToPostgreSQL(t *testing.T) {
 	if status := w.approve(t, id); status == http.StatusOK || !errors.Is(err, store.ErrMoved) {
 		t.Errorf("the old store still works: status %d, %v", status, err)
 	}
+	if status := readiness(t, w.url); status != http.StatusServiceUnavailable {
+		t.Errorf("the old gateway's readiness is %d", status)
+	}
 
 	w.settings.DatabaseURL = target.URL
 	_, w.url, _ = w.node(t, func(*app.Gateway) {})
+	if status := readiness(t, w.url); status != http.StatusOK {
+		t.Errorf("the new gateway's readiness is %d", status)
+	}
 	w.approve(t, id)
 	if !eventually(func() bool { return w.stateOf(t, id) == draft.Applied }) || w.reveal(t, token) != w.company.People[0].INN {
 		t.Error("the moved store has lost something")
 	}
+}
+
+func readiness(t *testing.T, gateway string) int {
+	t.Helper()
+	answer, err := http.Get(gateway + "/readyz")
+	must(t, err)
+	defer answer.Body.Close()
+	return answer.StatusCode
+}
+
+func TestNoConnectionIsKeptToAReadOnlyDatabase(t *testing.T) {
+	t.Parallel()
+	o := needPostgres(t)
+	s, err := store.Open(t.Context(), o)
+	must(t, err)
+	must(t, s.Close())
+	wantAll(t, examine(t, "ZAVESA_DATABASE_URL="+o.URL+"&default_transaction_read_only=on", "ZAVESA_MASTER_KEY="+o.MasterKey), "FAIL store and key", "read only")
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"io"
 	"log"
 	"log/slog"
@@ -22,7 +23,12 @@ func NewLog(to io.Writer, settings config.Settings, server bool) *slog.Logger {
 
 // observe makes the gateway count its calls and what it masks.
 func (g *Gateway) observe() {
-	g.metrics = metrics.New(Version(), g.box.Drafts.Census)
+	g.metrics = metrics.New(Version(), func(ctx context.Context) (map[string]int, error) {
+		if err := g.store.Ready(ctx); err != nil {
+			return nil, err
+		}
+		return g.box.Drafts.Census(ctx)
+	})
 	g.dispatcher.Meter = g.metrics.Call
 	g.Trail.Appended = func(e audit.Event) {
 		if e.Tool != "reveal" {

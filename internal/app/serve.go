@@ -148,8 +148,11 @@ func (g *Gateway) assistant(r *http.Request) (call.Caller, error) {
 }
 
 func (g *Gateway) ready(w http.ResponseWriter, r *http.Request) {
-	if _, err := g.Manage.HasOwner(r.Context()); err != nil {
-		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
+	const patience = 3 * time.Second
+	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	defer cancel()
+	if g.store.Ready(ctx) != nil {
+		http.Error(w, "the store is away or takes no writes", http.StatusServiceUnavailable)
 		return
 	}
 	fmt.Fprintln(w, "ok")

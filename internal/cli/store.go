@@ -20,7 +20,7 @@ func backupCommand() *cobra.Command {
 		Example: "  zavesa backup /backups/zavesa-2027-01-31.db",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withGateway(cmd, app.Options{MustExist: true}, func(ctx context.Context, gateway *app.Gateway) error {
+			return withGateway(cmd, app.Options{MustExist: true, KeepSchema: true}, func(ctx context.Context, gateway *app.Gateway) error {
 				if err := gateway.Backup(ctx, args[0]); err != nil {
 					return err
 				}
@@ -33,7 +33,8 @@ func backupCommand() *cobra.Command {
 }
 
 func restoreCommand() *cobra.Command {
-	return &cobra.Command{
+	var acceptBrokenAudit bool
+	command := &cobra.Command{
 		Use:     "restore FILE",
 		Short:   "Fill an empty store from a backup; needs the master key that the backup's store had",
 		Example: "  ZAVESA_MASTER_KEY=… zavesa restore /backups/zavesa-2027-01-31.db --data /var/lib/zavesa",
@@ -41,7 +42,7 @@ func restoreCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			settings, err := settingsOf(cmd)
 			if err == nil {
-				err = app.Restore(cmd.Context(), settings, args[0])
+				err = app.Restore(cmd.Context(), settings, args[0], acceptBrokenAudit)
 			}
 			if err == nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "Restored. Serve it with the same master key, which decrypts its tokens and credentials.\n"+
@@ -50,6 +51,8 @@ func restoreCommand() *cobra.Command {
 			return err
 		},
 	}
+	command.Flags().BoolVar(&acceptBrokenAudit, "accept-broken-audit", false, "restore a backup whose audit does not verify, and record where it breaks")
+	return command
 }
 
 func moveCommand() *cobra.Command {

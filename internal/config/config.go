@@ -73,6 +73,7 @@ func Load(environ []string) (Settings, error) {
 		return Settings{}, err
 	}
 	s.Trust, s.Warnings = readTrust(variables)
+	s.Warnings = append(s.Warnings, misspelt(variables)...)
 	if text := variables["ZAVESA_LICENSE_KEY"]; text != "" {
 		if s.LicenseKey, err = license.ParseKey(text); err != nil {
 			s.Warnings = append(s.Warnings, "ZAVESA_LICENSE_KEY is not a public key in base64: no licence can be checked")

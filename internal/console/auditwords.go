@@ -30,7 +30,7 @@ var tools = named(
 	"totp.begin", "Вход с кодом: настройка", "totp.confirm", "Вход с кодом: включение", "totp.disable", "Вход с кодом: выключение",
 
 	"audit.search", "Аудит: поиск", "audit.export", "Аудит: выгрузка", "audit.report", "Аудит: отчёт", "audit.verify", "Аудит: проверка",
-	"audit.expire", "Аудит: удаление старых записей",
+	"audit.expire", "Аудит: удаление старых записей", "vault.expire", "Токены: удаление старых значений",
 	"license.read", "Лицензия: просмотр", "license.install", "Лицензия: замена", "proxy.read", "Прокси Ollama: просмотр",
 	"store.backup", "Хранилище: резервная копия", "store.restore", "Хранилище: восстановление",
 )

@@ -72,7 +72,7 @@ func (m *Metrics) Handler() http.Handler {
 }
 
 var (
-	storeUp     = prometheus.NewDesc("zavesa_store_up", "Whether the store could be read.", nil, nil)
+	storeUp     = prometheus.NewDesc("zavesa_store_up", "Whether the store answers and is not read-only.", nil, nil)
 	draftStates = prometheus.NewDesc("zavesa_drafts", "Drafts in the store; the same on every node.", []string{"state"}, nil)
 )
 

@@ -19,6 +19,12 @@ var migrationFiles embed.FS
 // ErrNewer means that a later release has changed the store.
 var ErrNewer = errors.New("the store is newer than this program: upgrade zavesa, or restore a backup made by this version")
 
+// ErrOlder refuses a store that must not be migrated yet.
+var ErrOlder = errors.New("an older version made it: back it up with that version, then `zavesa serve` upgrades it")
+
+// ErrNoStore means that the database holds no store.
+var ErrNoStore = errors.New("there is no store in it yet: start the gateway first")
+
 // prepare checks the store before it changes anything, then migrates it.
 func (s *Store) prepare(ctx context.Context, o Options) error {
 	migrations, err := s.migrations()
@@ -33,7 +39,9 @@ func (s *Store) prepare(ctx context.Context, o Options) error {
 	case version > latest:
 		return fmt.Errorf("%w (its schema is %d, and this program knows %d)", ErrNewer, version, latest)
 	case version == 0 && o.MustExist:
-		return errors.New("there is no store in it yet: start the gateway first")
+		return ErrNoStore
+	case version > 0 && version < latest && o.KeepSchema:
+		return ErrOlder
 	case version > 0:
 		if known, err := s.checkIdentity(ctx, o.Kind); err != nil || known && version == latest {
 			return err

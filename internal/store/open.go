@@ -34,6 +34,8 @@ type Options struct {
 	Kind Kind
 	// MustExist refuses to make a new store.
 	MustExist bool
+	// KeepSchema refuses to migrate a store that an older version made.
+	KeepSchema bool
 }
 
 // Open opens the store, making it and its key if there is none. If the key,
@@ -70,7 +72,8 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 
 func openPostgres(ctx context.Context, o Options) (*Store, error) {
 	if o.MasterKey == "" && o.Keys == nil {
-		return nil, errors.New("with PostgreSQL, set ZAVESA_MASTER_KEY, the same on every node; `openssl rand -base64 32` makes one")
+		return nil, errors.New("with PostgreSQL, set ZAVESA_MASTER_KEY, the same on every node: " +
+			"for a moved or restored store, the text of its " + KeyFile + "; for a new one, `openssl rand -base64 32` makes a key")
 	}
 	keys, err := masterKey(o, false)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 )
@@ -20,6 +21,7 @@ var postgres = dialect{
 	afterErasure: `VACUUM vault_tokens, drafts`,
 	snapshot:     sql.LevelRepeatableRead,
 	hasTable:     `SELECT count(*) FROM pg_tables WHERE tablename = $1 AND schemaname = current_schema()`,
+	writable:     `current_setting('transaction_read_only') = 'off'`,
 	migration:    strings.NewReplacer(" WITHOUT ROWID", ""),
 }
 
@@ -29,6 +31,8 @@ func connectPostgres(url string) (*Store, error) {
 		return nil, errors.New("the database URL must look like postgres://USER:PASSWORD@HOST/DATABASE, with special signs in the password percent-encoded")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
+	// A connection made to a standby during a failover would stay in the pool, stale and unable to write.
+	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	// No answer leaves before its record is on disk, whatever the server's default;
 	// and a node that vanishes inside a transaction must not hold the others for long.
 	connected := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {

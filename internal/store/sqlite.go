@@ -18,6 +18,7 @@ var sqlite = dialect{
 	goose:        goose.DialectSQLite3,
 	afterErasure: `PRAGMA wal_checkpoint(TRUNCATE)`,
 	hasTable:     `SELECT count(*) FROM sqlite_master WHERE name = $1`,
+	writable:     `true`,
 	migration:    strings.NewReplacer(),
 }
 

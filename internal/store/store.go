@@ -44,6 +44,8 @@ type dialect struct {
 	// embedded is set where a query has no network to wait for.
 	embedded bool
 	hasTable string
+	// writable is a condition that holds while the database takes writes.
+	writable string
 	// migration rewrites the text of one.
 	migration *strings.Replacer
 }
@@ -75,6 +77,18 @@ func (s *Store) Write(ctx context.Context, change func(*sql.Tx) error) error {
 // Snapshot runs read on one unchanging state of the store.
 func (s *Store) Snapshot(ctx context.Context, read func(*sql.Tx) error) error {
 	return transact(ctx, s.readers, &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.snapshot}, read)
+}
+
+// Ready tells why a call could not be recorded now. It writes nothing, so it does not notice a full disk.
+func (s *Store) Ready(ctx context.Context) error {
+	var writable bool
+	err := s.reads.QueryRowContext(ctx, `SELECT `+s.dialect.writable+` FROM audit_chain`).Scan(&writable)
+	if errors.Is(err, sql.ErrNoRows) {
+		return errors.New("the audit chain has no ends: the store was moved, or is damaged")
+	} else if err == nil && !writable {
+		return errors.New("the database is read-only: name the primary server in ZAVESA_DATABASE_URL")
+	}
+	return err
 }
 
 // Scrub makes what was deleted leave the database's files, as far as it can.

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	papers      = []string{"LICENSE", "NOTICE", "README*.md", "docs/*.md", "docs/*/*.md", "docs/*/*.png", "docs/*.yaml", "deploy/*.service", "deploy/*.conf"}
+	papers      = []string{"LICENSE", "NOTICE", "*.md", "docs/*.md", "docs/*/*.md", "docs/*/*.png", "docs/*.yaml", "deploy/*.service", "deploy/*.conf"}
 	licenceFile = regexp.MustCompile(`(?i)^(licen[sc]e|copying|notice)`)
 )
 

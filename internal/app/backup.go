@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"zavesa/internal/audit"
 	"zavesa/internal/config"
@@ -18,29 +17,8 @@ import (
 	"zavesa/internal/store"
 )
 
-// expire removes what has outlived its retention, now and then hourly. Nodes may do it at once.
-func (g *Gateway) expire(ctx context.Context) {
-	daysAgo := func(days uint) time.Time { return time.Now().AddDate(0, 0, -int(min(days, 36_500))) }
-	for ticks := time.Tick(time.Hour); ctx.Err() == nil; {
-		var trailErr, draftsErr, vaultErr error
-		if days := g.settings.AuditDays; days > 0 {
-			_, trailErr = g.Trail.Expire(ctx, daysAgo(days))
-			draftsErr = g.box.Drafts.Expire(ctx, daysAgo(days))
-		}
-		if days := g.settings.TokenDays; days > 0 {
-			_, vaultErr = g.box.Guard.Vault.Expire(ctx, daysAgo(days))
-		}
-		if err := errors.Join(trailErr, draftsErr, vaultErr); err != nil && ctx.Err() == nil {
-			g.log.Error("old records could not be removed", "error", err)
-		}
-		select {
-		case <-ticks:
-		case <-ctx.Done():
-		}
-	}
-}
-
 // Backup writes one state of the store to a new file, which is a SQLite store without its key.
+// If the audit does not verify, the file is written all the same, and the error says so.
 func (g *Gateway) Backup(ctx context.Context, path string) error {
 	if _, err := os.Stat(path); err == nil {
 		return fmt.Errorf("%s exists already: name a new file", path)
@@ -54,17 +32,22 @@ func (g *Gateway) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(g.store.CopyTo(ctx, backup, nil), backup.Close()); err != nil {
+	err = g.store.CopyTo(ctx, backup, nil)
+	_, broken := audit.New(backup).Verify(ctx)
+	if err := errors.Join(err, backup.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(filepath.Join(scratch, store.DatabaseFile), path); err != nil {
 		return err
 	}
-	return g.Trail.Record(ctx, audit.Event{User: manage.Operator().User, Tool: "store.backup", Outcome: audit.OK})
+	if broken != nil {
+		broken = fmt.Errorf("%s is written, but its audit does not verify: %w", path, broken)
+	}
+	return errors.Join(broken, g.Trail.Record(ctx, audit.Event{User: manage.Operator().User, Tool: "store.backup", Outcome: audit.OK}))
 }
 
 // Restore fills the empty store that the settings name from a backup, which it leaves as it is.
-func Restore(ctx context.Context, settings config.Settings, path string) error {
+func Restore(ctx context.Context, settings config.Settings, path string, acceptBrokenAudit bool) error {
 	target, err := storeOptions(Options{Settings: settings})
 	if err != nil {
 		return err
@@ -84,11 +67,20 @@ func Restore(ctx context.Context, settings config.Settings, path string) error {
 		return err
 	}
 	backup, err := store.Open(ctx, store.Options{Dir: scratch, Keys: target.Keys, MustExist: true})
-	if err != nil {
+	if errors.Is(err, store.ErrNoStore) {
+		return fmt.Errorf("%s is not a backup: it holds no store", path)
+	} else if err != nil {
 		return fmt.Errorf("read the backup: %w", errors.Unwrap(err))
 	}
 	defer backup.Close()
-	if _, err := audit.New(backup).Verify(ctx); err != nil {
+	event := audit.Event{User: manage.Operator().User, Tool: "store.restore", Outcome: audit.OK}
+	_, err = audit.New(backup).Verify(ctx)
+	switch _, broken := errors.AsType[*audit.BreakError](err); {
+	case broken && acceptBrokenAudit:
+		event.Detail = err.Error()
+	case broken:
+		return fmt.Errorf("the backup is damaged: %w; --accept-broken-audit restores it as it is", err)
+	case err != nil:
 		return fmt.Errorf("the backup is damaged: %w", err)
 	}
 	restored, err := store.Open(ctx, target)
@@ -98,7 +90,7 @@ func Restore(ctx context.Context, settings config.Settings, path string) error {
 	defer restored.Close()
 	trail := audit.New(restored)
 	return backup.CopyTo(ctx, restored, func(tx *sql.Tx) error {
-		return errors.Join(draft.Distrust(ctx, tx), trail.Append(ctx, tx, audit.Event{User: manage.Operator().User, Tool: "store.restore", Outcome: audit.OK}))
+		return errors.Join(draft.Distrust(ctx, tx), trail.Append(ctx, tx, event))
 	})
 }
 
@@ -121,6 +113,9 @@ func copyAside(path string) (folder string, err error) {
 
 // Move moves the store to an empty PostgreSQL database.
 func (g *Gateway) Move(ctx context.Context, url string) error {
+	if _, err := g.Trail.Verify(ctx); err != nil {
+		return fmt.Errorf("nothing was moved: %w; to take the store as it is, back it up and restore it with --accept-broken-audit", err)
+	}
 	target, err := store.Open(ctx, store.Options{URL: url, Keys: g.store.Keys})
 	if err != nil {
 		return err
@@ -129,6 +124,8 @@ func (g *Gateway) Move(ctx context.Context, url string) error {
 	if err := g.store.MoveTo(ctx, target); err != nil {
 		return err
 	}
-	_, err = audit.New(target).Verify(ctx)
-	return err
+	if _, err := audit.New(target).Verify(ctx); err != nil {
+		return fmt.Errorf("the store has moved, but its audit does not verify there: %w", err)
+	}
+	return nil
 }

@@ -1,0 +1,41 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"zavesa/internal/audit"
+)
+
+// expire removes what has outlived its retention, now and then hourly. Nodes may do it at once.
+func (g *Gateway) expire(ctx context.Context) {
+	daysAgo := func(days uint) time.Time { return time.Now().AddDate(0, 0, -int(min(days, 36_500))) }
+	for ticks := time.Tick(time.Hour); ctx.Err() == nil; {
+		var trailErr, draftsErr, vaultErr error
+		if days := g.settings.AuditDays; days > 0 {
+			_, trailErr = g.Trail.Expire(ctx, daysAgo(days))
+			draftsErr = g.box.Drafts.Expire(ctx, daysAgo(days))
+		}
+		if days := g.settings.TokenDays; days > 0 {
+			vaultErr = g.expireValues(ctx, daysAgo(days))
+		}
+		if err := errors.Join(trailErr, draftsErr, vaultErr); err != nil && ctx.Err() == nil {
+			g.log.Error("old records could not be removed", "error", err)
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// expireValues leaves a record, since the audit loses the hashes of these values with them.
+func (g *Gateway) expireValues(ctx context.Context, unseenSince time.Time) error {
+	removed, err := g.box.Guard.Vault.Expire(ctx, unseenSince)
+	if removed == 0 {
+		return err
+	}
+	return errors.Join(err, g.Trail.Record(ctx, audit.Event{User: audit.Gateway, Tool: "vault.expire", Outcome: audit.OK, Detail: fmt.Sprintf("removed=%d", removed)}))
+}

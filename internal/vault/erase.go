@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -15,8 +14,12 @@ import (
 	"zavesa/internal/token"
 )
 
-// shortestPart is how long a value must be to be looked for inside other values.
-const shortestPart = 10
+const (
+	// shortestPart is how long a value must be to be looked for inside other values.
+	shortestPart = 10
+	// shortestSought keeps a token that stands for «1» or «-» from being found everywhere.
+	shortestSought = 3
+)
 
 // erased is this node's copy of the stems that must not be stored.
 type erased struct {
@@ -43,10 +46,11 @@ func (v *Vault) erasedIn(ctx context.Context, tx *sql.Tx) (func(*entry) bool, er
 		return nil, err
 	}
 	v.erased.stems, v.erased.seq = stems, seq
-	return func(e *entry) bool {
-		return len(stems) > 0 && (stems[e.token.Stem] ||
-			IsHidden(e.token) && slices.ContainsFunc(v.stemsOf(e.value), func(stem string) bool { return stems[stem] }))
-	}, nil
+	if len(stems) == 0 {
+		return func(*entry) bool { return false }, nil
+	}
+	holds := v.holder(stems)
+	return func(e *entry) bool { return holds(e.token, e.value) }, nil
 }
 
 // stemsOf gives the stems that a value of an unknown type could have.
@@ -68,11 +72,16 @@ type Erasure struct {
 	stems map[string]bool
 	// Spellings are the values, as asked and as stored.
 	Spellings []string
+	sought    []sought
 }
 
-// PlanErasure finds every spelling of the values and tokens, and the longer
-// values that hold one, such as a contact's XML. It reads the whole vault.
-func (v *Vault) PlanErasure(ctx context.Context, values []string, tokens []token.Token) (Erasure, error) {
+// SpellingsOf gives a value as asked and in every stored spelling. It reads only their rows.
+func (v *Vault) SpellingsOf(ctx context.Context, value string) ([]string, error) {
+	plan, err := v.planSpellings(ctx, []string{value}, nil)
+	return plan.Spellings, err
+}
+
+func (v *Vault) planSpellings(ctx context.Context, values []string, tokens []token.Token) (Erasure, error) {
 	plan := Erasure{stems: map[string]bool{}, Spellings: slices.Clone(values)}
 	for _, t := range tokens {
 		plan.stems[t.Stem] = true
@@ -87,19 +96,46 @@ func (v *Vault) PlanErasure(ctx context.Context, values []string, tokens []token
 			return plan, err
 		}
 	}
-	asked := maps.Clone(plan.stems)
+	return plan, nil
+}
+
+// PlanErasure finds every spelling of the values and tokens, and the longer
+// values that hold one, such as a contact's XML. It reads the whole vault.
+func (v *Vault) PlanErasure(ctx context.Context, values []string, tokens []token.Token) (Erasure, error) {
+	plan, err := v.planSpellings(ctx, values, tokens)
+	if err != nil {
+		return plan, err
+	}
+	for _, spelling := range slices.Compact(slices.Sorted(slices.Values(plan.Spellings))) {
+		if utf8.RuneCountInString(spelling) >= shortestSought {
+			plan.sought = append(plan.sought, seek(spelling))
+		}
+	}
+	holds := v.holder(maps.Clone(plan.stems))
 	return plan, v.each(ctx, func(t token.Token, value string) {
-		if plan.IsIn(value) || IsHidden(t) && slices.ContainsFunc(v.stemsOf(value), func(stem string) bool { return asked[stem] }) {
+		if holds(t, value) || plan.isWithin(value) {
 			plan.stems[t.Stem] = true
 		}
 	}, ``)
 }
 
-// IsIn reports whether a text is one of the values, or holds a long one.
-func (e Erasure) IsIn(text string) bool {
-	return slices.ContainsFunc(e.Spellings, func(value string) bool {
-		return text == value || utf8.RuneCountInString(value) >= shortestPart && len(text) > 2*len(value) && strings.Contains(text, value)
-	})
+// IsIn reports whether a text has one of the values as whole words, in any case,
+// or as a whole number, however it is grouped.
+func (e Erasure) IsIn(text string) bool { return mentions(text, e.sought) }
+
+// isWithin reports whether a stored value is one of the values, or holds a long one.
+// It must be much longer: a name without its patronymic is not the full name of every namesake.
+func (e Erasure) isWithin(stored string) bool {
+	var inner []sought
+	for _, s := range e.sought {
+		if stored == s.value {
+			return true
+		}
+		if isLong(s.value) && len(stored) > 2*len(s.value) {
+			inner = append(inner, s)
+		}
+	}
+	return mentions(stored, inner)
 }
 
 func (v *Vault) each(ctx context.Context, visit func(token.Token, string), clause string, args ...any) error {

@@ -36,7 +36,7 @@ func issue(t *testing.T, v *Vault, source Source, values ...string) (tokens []to
 	return tokens
 }
 
-func commit(t *testing.T, batch *Batch) (collided bool) {
+func commit(t testing.TB, batch *Batch) (collided bool) {
 	t.Helper()
 	err := batch.vault.store.Write(t.Context(), func(tx *sql.Tx) (err error) {
 		collided, err = batch.Store(t.Context(), tx)

@@ -3,7 +3,6 @@ package draft
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,23 +22,34 @@ func (b *Book) Expire(ctx context.Context, before time.Time) error {
 	})
 }
 
-// Holding lists the drafts that have any of the values.
-func (b *Book) Holding(ctx context.Context, values []string) (ids []string, err error) {
+// Holding lists the drafts in which any string value passes the test.
+func (b *Book) Holding(ctx context.Context, isSought func(text string) bool) (ids []string, err error) {
 	err = store.Each(ctx, b.store.Reader(), func(row *sql.Rows) error {
 		var id string
 		var content, outcome []byte
 		err := row.Scan(&id, &content, &outcome)
 		text, _ := b.box.Open(content, id) // what is damaged holds nothing
 		more, _ := b.box.Open(outcome, id+" outcome")
-		if slices.ContainsFunc(values, func(value string) bool {
-			quoted, _ := jsontext.AppendQuote(nil, value)
-			return strings.Contains(text+more, string(quoted[1:len(quoted)-1]))
-		}) {
+		if hasString(text, isSought) || hasString(more, isSought) {
 			ids = append(ids, id)
 		}
 		return err
 	}, `SELECT id, content, outcome FROM drafts`)
 	return ids, err
+}
+
+func hasString(document string, isSought func(string) bool) bool {
+	decoder := jsontext.NewDecoder(strings.NewReader(document))
+	for {
+		item, err := decoder.ReadToken()
+		if err != nil {
+			return false
+		}
+		within, count := decoder.StackIndex(decoder.StackDepth())
+		if isName := within == '{' && count%2 == 1; item.Kind() == '"' && !isName && isSought(item.String()) {
+			return true
+		}
+	}
 }
 
 // Erase removes a draft, unless it is being written or its outcome is not known yet.

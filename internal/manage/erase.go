@@ -37,7 +37,7 @@ func (s *Service) Erase(ctx context.Context, actor call.Caller, request ErasureR
 	var drafts []string
 	plan, err := answer(ctx, s.read, actor, DataErase, func(a *attempt) (plan vault.Erasure, err error) {
 		if plan, err = a.planErasure(ctx, request); err == nil {
-			drafts, err = a.Drafts.Holding(ctx, plan.Spellings)
+			drafts, err = a.Drafts.Holding(ctx, plan.IsIn)
 		}
 		return plan, err
 	})
@@ -45,16 +45,21 @@ func (s *Service) Erase(ctx context.Context, actor call.Caller, request ErasureR
 		return Erased{}, err
 	}
 	erased, err := answer(ctx, s.change, actor, DataErase, func(a *attempt) (erased Erased, err error) {
+		var ids []string
 		erased.Values, err = a.Vault.Erase(ctx, a.tx, plan)
 		for i := 0; err == nil && i < len(drafts); i++ {
 			var gone bool
 			if gone, err = draft.Erase(ctx, a.tx, drafts[i]); gone {
-				erased.Drafts++
+				ids = append(ids, drafts[i])
 			} else {
 				erased.OpenDrafts = append(erased.OpenDrafts, drafts[i])
 			}
 		}
+		erased.Drafts = len(ids)
 		a.detail = fmt.Sprintf("values=%d drafts=%d", erased.Values, erased.Drafts)
+		if len(ids) > 0 {
+			a.detail += " draft=" + strings.Join(ids, " draft=")
+		}
 		return erased, err
 	})
 	if err != nil {

@@ -93,11 +93,11 @@ func (a *attempt) tokensByValue(ctx context.Context, value string) (tokens []tok
 	if value == "" || utf8.RuneCountInString(value) > longest {
 		return nil, ErrInvalid.Saying("value must have from 1 to %d characters", longest)
 	}
-	plan, err := a.Vault.PlanErasure(ctx, []string{value}, nil)
+	spellings, err := a.Vault.SpellingsOf(ctx, value)
 	if err != nil {
 		return nil, err
 	}
-	for _, spelling := range slices.Compact(slices.Sorted(slices.Values(plan.Spellings))) {
+	for _, spelling := range slices.Compact(slices.Sorted(slices.Values(spellings))) {
 		found, err := a.Vault.TokensOf(ctx, sha256.Sum256([]byte(spelling)))
 		if err != nil {
 			return nil, err

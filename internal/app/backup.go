@@ -32,8 +32,10 @@ func (g *Gateway) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	err = g.store.CopyTo(ctx, backup, nil)
-	_, broken := audit.New(backup).Verify(ctx)
+	var broken error
+	if err = g.store.CopyTo(ctx, backup, nil); err == nil {
+		_, broken = audit.New(backup).Verify(ctx)
+	}
 	if err := errors.Join(err, backup.Close()); err != nil {
 		return err
 	}

@@ -7,9 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"zavesa/internal/pii"
+	"zavesa/internal/pii/names"
 )
 
 const (
@@ -26,9 +25,7 @@ var (
 )
 
 // fold drops the differences of case, ё, spaces and dashes.
-func fold(text string) string {
-	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(pii.Normalize(pii.Other, text))), "ё", "е")
-}
+func fold(text string) string { return names.Fold(pii.Normalize(pii.Other, text)) }
 
 func notDigit(r rune) bool { return r < '0' || r > '9' }
 

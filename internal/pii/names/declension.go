@@ -152,7 +152,7 @@ func looksDeclined(surname string) bool {
 		!strings.HasSuffix(surname, "дзе") && !dict.Find(surname).Has(dict.SurnameHead)
 }
 
-// fold gives lower case with е for ё.
-func fold(word string) string {
+// Fold gives lower case with е for ё, however the ё is encoded.
+func Fold(word string) string {
 	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(word)), "ё", "е")
 }

@@ -27,7 +27,7 @@ func IsPlace(word string) bool {
 // lower case with е for ё. Where the ending leaves the declension open, the
 // forms of each declension are there.
 func SurnameForms(surname string) []string {
-	surname = fold(strings.TrimSpace(surname))
+	surname = Fold(strings.TrimSpace(surname))
 	forms := []string{surname}
 	head, last := "", surname
 	if hyphen := strings.LastIndexByte(surname, '-'); hyphen >= 0 {

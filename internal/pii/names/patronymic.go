@@ -131,7 +131,7 @@ func hasKnownFather(patronymic string) bool {
 	if facts := dict.Find(patronymic); facts != 0 {
 		return facts.Has(dict.Patronymic)
 	}
-	patronymic = fold(patronymic)
+	patronymic = Fold(patronymic)
 	suffix := max(strings.LastIndex(patronymic, "ов"), strings.LastIndex(patronymic, "ев"), 0)
 	return dict.Find(patronymic[:suffix]).Has(dict.MaleName)
 }

@@ -37,7 +37,7 @@ func New() *Roster { return &Roster{seed: maphash.MakeSeed(), forms: map[uint64]
 // such as «Главный бухгалтер», so an ordinary word counts only beside a given name or an initial.
 func (r *Roster) Add(name string) {
 	words := strings.FieldsFunc(norm.NFC.String(name), func(letter rune) bool { return !unicode.IsLetter(letter) })
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(notNames, fold(word)) })
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(notNames, names.Fold(word)) })
 	isFirstName := func(word string) bool { return isInitial(word) || names.IsGivenName(word) }
 	for i, word := range words {
 		besideFirstName := i+1 < len(words) && isFirstName(words[i+1]) || i == 1 && len(words) == 2 && isFirstName(words[0])
@@ -74,7 +74,7 @@ func (r *Roster) has(text string, it lex.Item) bool {
 	if it.Kind != lex.Word {
 		return false
 	}
-	needsCapital, known := r.forms[maphash.String(r.seed, fold(it.In(text)))]
+	needsCapital, known := r.forms[maphash.String(r.seed, names.Fold(it.In(text)))]
 	return known && (!needsCapital || isCapitalized(it.In(text)))
 }
 
@@ -119,8 +119,4 @@ func isInitial(word string) bool { return utf8.RuneCountInString(word) == 1 }
 func isCapitalized(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	return unicode.IsUpper(first)
-}
-
-func fold(word string) string {
-	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(word)), "ё", "е")
 }
